@@ -1,0 +1,31 @@
+"""Is this rewrite a good paraphrase? It must keep the meaning and really change the words."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from parasift.judge.judge import Judge, check
+    from parasift.judge.verdict import Verdict
+    from parasift.text.pair import Pair
+
+__version__ = "0.1.0"
+__all__ = ["Judge", "Pair", "Verdict", "check"]
+
+# Imported on first use, so that `parasift --help` loads no numerical library.
+_HOMES = {
+    "Judge": "parasift.judge.judge",
+    "check": "parasift.judge.judge",
+    "Verdict": "parasift.judge.verdict",
+    "Pair": "parasift.text.pair",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'parasift' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

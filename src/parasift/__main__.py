@@ -1,0 +1,3 @@
+from parasift.cli.app import main
+
+main()

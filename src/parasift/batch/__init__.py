@@ -1,0 +1,1 @@
+"""Judging whole files, as a stream."""

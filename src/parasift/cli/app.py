@@ -1,0 +1,49 @@
+"""The `parasift` command. Commands import their work when they run, so that start-up is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from parasift import __version__
+from parasift.errors import ParasiftError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    name="parasift",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"parasift {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Is this rewrite a good paraphrase? It must keep the meaning and really change the words."""
+
+
+def main() -> None:
+    try:
+        app()
+    except ParasiftError as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        print(f"{where}{error.strerror or error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,57 @@
+"""The options that choose a judge and set its standard, for every command that judges."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Model = Annotated[
+    str,
+    typer.Option(
+        "--model",
+        metavar="NAME|FOLDER",
+        help="Who answers: default, lexical, wan2006, burrows2013 or a model folder.",
+    ),
+]
+Task = Annotated[
+    str | None,
+    typer.Option(
+        "--task",
+        metavar="TASK",
+        help="The question: paraphrase (the default) or faithful. A trained model has its own.",
+    ),
+]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option("--allow", metavar="REASON", help="A reason that is no fault here. Repeatable."),
+]
+MinRewording = Annotated[
+    float | None,
+    typer.Option(
+        "--min-rewording",
+        metavar="0..1",
+        help="Less rewording than this is a near_copy, in place of the task's own limit.",
+    ),
+]
+MaxCopiedRun = Annotated[
+    int | None,
+    typer.Option(
+        "--max-copied-run",
+        metavar="WORDS",
+        help="A longer run of words taken from the source is a near_copy.",
+    ),
+]
+Glossary = Annotated[
+    Path | None,
+    typer.Option(
+        "--glossary",
+        metavar="FILE",
+        help="Terms that mean the same: one group a line, separated by commas, tabs or '='.",
+    ),
+]
+Protect = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--protect", metavar="REGEX", help="More text that must survive the rewrite. Repeatable."
+    ),
+]

@@ -1,0 +1,1 @@
+"""Collecting paraphrases from a crowd."""

@@ -1,0 +1,1 @@
+"""Measures of a pair of texts, one family a file."""

@@ -1,0 +1,1 @@
+"""Users' tables, documents and corpora, in and out."""

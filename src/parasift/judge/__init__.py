@@ -1,0 +1,1 @@
+"""The judge, its verdicts, and the models that it runs."""

@@ -1,0 +1,1 @@
+"""The encoder runtime: a publisher's weights, run on ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""What one text holds: words, sentences, quantities, slots, parses."""
