@@ -90,8 +90,8 @@ def estimate(
     """Each figure by name; None where the rows can't define it, as for AUC with one class.
 
     Intervals come from resampling the rows, or whole groups where given. A row's repeats are drawn
-    together, since they are no new evidence. A share's interval is at least as wide as Wilson's:
-    resampling ten right answers would claim certainty.
+    together, since they are no new evidence. Resampling ten right answers would claim certainty,
+    so a share's interval is at least as wide as Wilson's, and so is that of any figure of 0 or 1.
     """
     scores, accepted = np.atleast_2d(scores), np.atleast_2d(accepted)
     repeats = len(scores)
@@ -112,6 +112,7 @@ def estimate(
 
     resampled = [resample() for _ in range(_RESAMPLES)]
     shares = _shares(confusion)
+    rarer = int(min(labels.sum(), (~labels).sum())) or len(labels)
     estimates: dict[str, Estimate | None] = {}
     for name, value in _figures(confusion, curve, precision).items():
         if value is None:
@@ -122,6 +123,8 @@ def estimate(
         if name in shares:
             part, whole = shares[name]
             ends += wilson(part / repeats, whole / repeats)
+        elif value in (0, 1):
+            ends += wilson(value * rarer, rarer)
         estimates[name] = Estimate(value, min(ends), max(ends))
     return estimates
 
