@@ -1,6 +1,6 @@
 """The ten similarity metrics of Burrows, Potthast and Stein 2013, section 4.1.
 
-The paper takes them from Cordeiro, Dias and Brazdil 2007. The texts have m ≥ n words and share
+The paper takes them from Cordeiro, Dias and Brazdil 2007. The texts have m ≥ n tokens and share
 M_k k-grams, each occurrence used once; p_k = M_k / (n − k + 1), λ = M_1 and x = λ² / (mn).
 Means and maxima run over k = 1 … min(4, n). No metric depends on which text comes first.
 """
@@ -12,17 +12,19 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from parasift.features.ngrams import shared_ngrams
+from parasift.features.ngrams import Overlap
 
-_LONGEST = 4
-_WORD = re.compile(r"\w+")
+_ORDER = 4
+_TOKEN = re.compile(r"\w+|\S")
+
+LONGEST_NGRAM = _ORDER + 1
 
 
 class Metrics(NamedTuple):
     """Each lies in 0–1. With an empty text x = 0: `gaussian` is 0.249 and the others are 0."""
 
     edit_similarity: float
-    """1 − (Levenshtein distance in words) / m."""
+    """1 − (Levenshtein distance in tokens) / m."""
     ngram_overlap: float
     """The mean of p_k."""
     lcp_overlap: float
@@ -43,17 +45,17 @@ class Metrics(NamedTuple):
     """1 − |2x − 1|."""
 
 
-def words(text: str) -> list[str]:
-    """The runs of letters and digits, in lower case."""
-    return _WORD.findall(text.lower())
+def tokenise(text: str) -> list[str]:
+    """In lower case, each run of letters and digits, and each punctuation mark."""
+    return _TOKEN.findall(text.lower())
 
 
-def metrics(source: Sequence[str], candidate: Sequence[str]) -> Metrics:
+def metrics(source: Sequence[str], candidate: Sequence[str], overlap: Overlap) -> Metrics:
     n, m = sorted((len(source), len(candidate)))
-    shared = shared_ngrams(source, candidate, _LONGEST + 1)
+    shared = overlap.shared
     if not shared[0]:
         return Metrics(0.0, 0.0, 0.0, 0.0, 0.0, *_hills(0.0))
-    orders = range(min(_LONGEST, n))
+    orders = range(min(_ORDER, n))
     precisions = [shared[k] / (n - k) for k in orders]
     exclusive = _exclusive(shared)
     x = shared[0] ** 2 / (m * n)
@@ -70,11 +72,11 @@ def metrics(source: Sequence[str], candidate: Sequence[str]) -> Metrics:
 def _exclusive(shared: list[int]) -> list[int]:
     """E_1 … E_4, from M_1 … M_5.
 
-    A match of L words adds L − k + 1 to M_k, so M_k − 2 M_(k+1) + M_(k+2) counts the matches of
-    just k words. Matches that overlap can take it below 0. Every shared 4-gram counts.
+    A match of L tokens adds L − k + 1 to M_k, so M_k − 2 M_(k+1) + M_(k+2) counts the matches of
+    just k tokens. Matches that overlap can take it below 0. Every shared 4-gram counts.
     """
-    short = [max(shared[k] - 2 * shared[k + 1] + shared[k + 2], 0) for k in range(_LONGEST - 1)]
-    return [*short, shared[_LONGEST - 1]]
+    short = [max(shared[k] - 2 * shared[k + 1] + shared[k + 2], 0) for k in range(_ORDER - 1)]
+    return [*short, shared[_ORDER - 1]]
 
 
 def _sumo(x: float) -> float:

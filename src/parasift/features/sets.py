@@ -1,20 +1,20 @@
 """The named sets of features, and computing any list of features for many pairs."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parasift.errors import InputError
 from parasift.features import aids, burrows, wan
+from parasift.features.ngrams import overlaps
 from parasift.text.pair import Pair
 from parasift.text.parses import parse
 
 _WAN = wan.Features._fields
 _METRICS = burrows.Metrics._fields
 _AIDS = aids.Aids._fields
-_PAIRS_AT_ONCE = 256
+_CHARACTERS_AT_ONCE = 100_000
 
 FEATURE_SETS: dict[str, tuple[str, ...]] = {
     "wan2006": _WAN,
@@ -43,30 +43,43 @@ def compute(names: Sequence[str], pairs: Iterable[Pair]) -> NDArray[np.float64]:
         raise InputError(
             f"There is no feature '{unknown[0]}'.\nChoose from: {', '.join(FEATURE_SETS['all'])}"
         )
-    blocks = [np.empty((0, len(names)))]
-    remaining = iter(pairs)
-    while batch := list(islice(remaining, _PAIRS_AT_ONCE)):
-        blocks.append(_compute_batch(names, batch))
-    return np.concatenate(blocks)
+    blocks = [_compute_batch(names, batch) for batch in _batches(pairs)]
+    return np.concatenate([np.empty((0, len(names))), *blocks])
+
+
+def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    batch: list[Pair] = []
+    characters = 0
+    for pair in pairs:
+        batch.append(pair)
+        characters += len(pair.source) + len(pair.candidate) + 1
+        if characters >= _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _compute_batch(names: Sequence[str], pairs: list[Pair]) -> NDArray[np.float64]:
     wanted = set(names)
-    fields: list[str] = []
-    families: list[Sequence[tuple[float, ...]]] = [[()] * len(pairs)]
-    if not wanted.isdisjoint(_WAN):
+    columns: dict[str, Sequence[float]] = {}
+    if wanted.intersection(_WAN):
         parses = parse([text for pair in pairs for text in (pair.source, pair.candidate)])
-        fields += _WAN
-        families.append(list(map(wan.features, parses[::2], parses[1::2])))
-    if not wanted.isdisjoint(_METRICS + _AIDS):
-        sources = [burrows.words(pair.source) for pair in pairs]
-        candidates = [burrows.words(pair.candidate) for pair in pairs]
-        if not wanted.isdisjoint(_METRICS):
-            fields += _METRICS
-            families.append(list(map(burrows.metrics, sources, candidates)))
-        if not wanted.isdisjoint(_AIDS):
+        columns |= _columns(_WAN, map(wan.features, parses[::2], parses[1::2]))
+    if wanted.intersection(_METRICS + _AIDS):
+        wants_aids = bool(wanted.intersection(_AIDS))
+        sources = [burrows.tokenise(pair.source) for pair in pairs]
+        candidates = [burrows.tokenise(pair.candidate) for pair in pairs]
+        longest = aids.LONGEST_NGRAM if wants_aids else burrows.LONGEST_NGRAM
+        counted = overlaps(list(zip(sources, candidates, strict=True)), longest)
+        if wanted.intersection(_METRICS):
+            columns |= _columns(_METRICS, map(burrows.metrics, sources, candidates, counted))
+        if wants_aids:
             times = [pair.work_seconds for pair in pairs]
-            fields += _AIDS
-            families.append(list(map(aids.aids, sources, candidates, times)))
-    table = np.hstack(families, dtype=np.float64)
-    return table[:, [fields.index(name) for name in names]]
+            columns |= _columns(_AIDS, map(aids.aids, sources, candidates, counted, times))
+    table = np.array([columns[name] for name in names], dtype=np.float64)
+    return table.reshape(len(names), len(pairs)).T
+
+
+def _columns(names: Sequence[str], rows: Iterable[Sequence[float]]) -> dict[str, Sequence[float]]:
+    return dict(zip(names, zip(*rows, strict=True), strict=True))

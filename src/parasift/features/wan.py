@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from parasift.features.ngrams import shared_ngrams
+from parasift.features.ngrams import overlaps
 from parasift.features.trees import Tree, relation_share, weighted_relation_share
 from parasift.text.parses import Token
 
@@ -29,7 +29,7 @@ class Features(NamedTuple):
     lemma_unigram_precision: float
     lemma_unigram_recall: float
     bleu_precision: float
-    """The geometric mean of the source's 1-, 2- and 3-gram precisions; no brevity penalty."""
+    """The geometric mean of the source's 1-, 2- and 3-gram precisions, smoothed; no brevity penalty."""
     bleu_recall: float
     """The same for the candidate."""
     lemma_bleu_precision: float
@@ -62,9 +62,9 @@ class Choices:
     """What the paper leaves open. The defaults won a cross-validation on MSRP's training split."""
 
     tokens: Literal["white space", "parser", "parser, no punctuation"] = "parser, no punctuation"
-    lower_case: bool = True
-    punctuation_nodes: bool = False
-    smooth_bleu: bool = False
+    lower_case: bool = False
+    punctuation_nodes: bool = True
+    smooth_bleu: bool = True
     """Add 1 to both terms of the 2- and 3-gram precisions."""
 
 
@@ -120,7 +120,7 @@ def _view(tokens: Sequence[Token], lemmas: bool, choices: Choices) -> _View:
 def _compare(source: _View, candidate: _View, smooth: bool) -> dict[str, float]:
     from parasift.features.tree_distance import tree_distance  # needs the `syntax` extra
 
-    shared = shared_ngrams(source.words, candidate.words, _BLEU_ORDER)
+    shared = overlaps([(source.words, candidate.words)], _BLEU_ORDER)[0].shared
     edits = tree_distance(source.tree, candidate.tree)
     values = {"tree_distance": edits / max(len(candidate.tree.heads), 1)}
     for side, own, other in (("precision", source, candidate), ("recall", candidate, source)):
