@@ -1,0 +1,113 @@
+"""How a judge, or a cross-validated learner, does on labelled rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parasift.judge.predictors import Floats
+from parasift.judge.verdict import Verdict
+from parasift.learn.curve import Curve
+from parasift.learn.labels import Labelled
+from parasift.learn.metrics import Confusion, Estimate, estimate
+from parasift.text.pair import Pair
+
+
+class Answer(NamedTuple):
+    """What a system made of one row."""
+
+    score: float
+    decision: str
+    reasons: list[str]
+
+
+class Mistake(NamedTuple):
+    place: str
+    pair: Pair
+    answer: Answer
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """`scores` and `accepted` have a column for each labelled row, and a row for each repeat.
+
+    `system` names who answered, and `method` says how, in a sentence. Only `accept` counts as
+    accepting: `review` counts with `reject`. `precision` is the one at which recall is read off the
+    curve. `seen` counts the rows that the model was trained on, and `details` go into the JSON.
+    """
+
+    rows: Labelled
+    system: str
+    method: str
+    scores: Floats
+    accepted: NDArray[np.bool_]
+    precision: float
+    verdicts: Sequence[Verdict] = ()
+    seen: int = 0
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.rows.labels, self.accepted)
+
+    @cached_property
+    def curve(self) -> Curve:
+        return Curve.of(self.rows.labels, self.scores)
+
+    @cached_property
+    def figures(self) -> dict[str, Estimate | None]:
+        return estimate(
+            self.rows.labels,
+            self.scores,
+            self.accepted,
+            precision=self.precision,
+            groups=self.rows.groups,
+        )
+
+    @property
+    def reviewed(self) -> dict[str, int]:
+        """How many good and bad rows the judge left for a person."""
+        rows = [row for row, verdict in enumerate(self.verdicts) if verdict.decision == "review"]
+        good = int(self.rows.labels[rows].sum())
+        return {"good": good, "bad": len(rows) - good}
+
+    def answer(self, row: int) -> Answer:
+        """Of a repeated cross-validation, the first repeat's."""
+        if self.verdicts:
+            verdict = self.verdicts[row]
+            return Answer(verdict.score, verdict.decision, verdict.reasons)
+        decision = "accept" if self.accepted[0, row] else "reject"
+        return Answer(float(self.scores[0, row]), decision, [])
+
+    def worst(self, *, good: bool, most: int) -> list[Mistake]:
+        """The good rows turned away with the lowest scores, or the bad accepted with the highest."""
+        wrong = np.flatnonzero((self.rows.labels == good) & (self.accepted[0] != good))
+        order = np.argsort(self.scores[0, wrong] * (1 if good else -1), kind="stable")
+        return [
+            Mistake(self.rows.places[row], self.rows.pairs[row], self.answer(row))
+            for row in wrong[order][:most].tolist()
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON. A figure that the rows can't define is None."""
+        point = self.curve.at_precision(self.precision)
+        return {
+            **{name: figure and figure.value for name, figure in self.figures.items()},
+            "intervals": {
+                name: figure and [figure.low, figure.high] for name, figure in self.figures.items()
+            },
+            "target_precision": self.precision,
+            "threshold_at_precision": point and point.threshold,
+            "confusion": self.confusion._asdict(),
+            "rates": self.confusion.rates,
+            "rows": len(self.rows.labels),
+            "good_rows": int(self.rows.labels.sum()),
+            "unlabelled_rows": self.rows.unlabelled,
+            "review_rows": sum(self.reviewed.values()),
+            "seen_rows": self.seen,
+            "group": self.rows.group_column,
+            **self.details,
+        }

@@ -1,0 +1,149 @@
+"""A user's labelled table, as pairs with a yes or no for each."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parasift.errors import InputError
+from parasift.files.cells import as_text
+from parasift.files.columns import Column, fold, leaf_columns, listed
+from parasift.files.pairs import PairFile, PairRow
+from parasift.text.pair import Pair
+
+_SPELLINGS = [
+    ("1", "0"),
+    ("yes", "no"),
+    ("y", "n"),
+    ("true", "false"),
+    ("t", "f"),
+    ("accept", "reject"),
+    ("accepted", "rejected"),
+    ("approve", "reject"),
+    ("approved", "rejected"),
+    ("good", "bad"),
+    ("pass", "fail"),
+    ("positive", "negative"),
+]
+_LABELS = {word: word == good for good, bad in _SPELLINGS for word in (good, bad)}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
+
+# `decision` is no usual name: it is what `filter` writes, and a judge always agrees with itself.
+_USUAL_NAMES = re.compile(
+    "(?:gold|human|true)?(?:labels?|judge?ment)|gold|groundtruth|quality|class|target|y"
+    "|(?:is)?(?:paraphrase|duplicate|accept(?:ed)?|approved|good|ok|correct|valid|faithful)"
+)
+_SAMPLE_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """The labelled rows of a file, in order. True marks a good rewrite.
+
+    `places` name each row's file and line. `unlabelled` counts the rows left out for a blank label.
+    """
+
+    name: str
+    pairs: list[Pair]
+    labels: NDArray[np.bool_]
+    groups: list[str] | None
+    places: list[str]
+    unlabelled: int
+    label_column: str
+    group_column: str | None
+
+
+def read_labelled(
+    file: PairFile, *, label: str | None = None, group: str | None = None
+) -> Labelled:
+    """`label` names the label column, if its name is no usual one. `group` names the groups'.
+
+    A group of `source` means the source text, whatever its column is called. A row with a blank
+    group is a group of its own.
+    """
+    file.survey()
+    rows = list(file)
+    if not rows:
+        raise InputError(f"{file.name}: has no rows.\nGive a table of labelled pairs.")
+    label_column = file.column(label, "--label") if label else _usual_column(file, rows)
+    marks = [_label(row, label_column) for row in rows]
+    kept = [row for row, mark in zip(rows, marks, strict=True) if mark is not None]
+    if not kept:
+        raise InputError(
+            f"{file.name}: every label in the column {label_column} is blank.\n"
+            "Label some rows 1 (good) or 0 (bad), or name another column with --label."
+        )
+    group_column = _group_column(file, group) if group else None
+    groups = None
+    if group_column:
+        groups = [_plain(group_column.get(row.cells)) or row.where for row in kept]
+    return Labelled(
+        name=file.name,
+        pairs=[Pair(row.source, row.candidate, work_seconds=row.work_seconds) for row in kept],
+        labels=np.array([mark for mark in marks if mark is not None]),
+        groups=groups,
+        places=[row.where for row in kept],
+        unlabelled=len(rows) - len(kept),
+        label_column=str(label_column),
+        group_column=str(group_column) if group_column else None,
+    )
+
+
+def _plain(value: Any) -> str:
+    return " ".join(as_text(value).casefold().split())
+
+
+def _word(value: Any) -> str:
+    """A label without its case and spacing, or the `.0` that spreadsheets and pandas add."""
+    return re.sub(r"^\+?([01])(?:[.,]0+)?$", r"\1", _plain(value))
+
+
+def _label(row: PairRow, column: Column) -> bool | None:
+    value = column.get(row.cells)
+    word = _word(value)
+    if word not in _LABELS and word not in _MISSING:
+        raise InputError(
+            f"{row.where}: unknown label {as_text(value)[:60]!r} in the column {column}.\n"
+            "Use 1/0, yes/no, true/false or accept/reject, or leave it blank to skip the row. "
+            "--label names another column."
+        )
+    return _LABELS.get(word)
+
+
+def _usual_column(file: PairFile, rows: list[PairRow]) -> Column:
+    sample = [row.cells for row in rows[:_SAMPLE_ROWS]]
+    columns = leaf_columns(file.columns, sample)
+    free = [each for each in columns if each not in (file.source_column, file.candidate_column)]
+    names = {column: fold(str(column.steps[-1])) for column in free}
+    holding = [each for each in free if any(_word(each.get(row)) in _LABELS for row in sample)]
+    usual = [column for column in free if _USUAL_NAMES.fullmatch(names[column])]
+    for found in (
+        [column for column in usual if names[column] == "label"],
+        [column for column in usual if column in holding],
+        usual,
+    ):
+        if len(found) == 1:
+            return found[0]
+    likely = [each for each in holding if _holds_only_labels(each, sample)] or usual
+    raise InputError(
+        f"{file.name}: can't tell which column holds the labels (found: {listed(columns)}).\n"
+        + (
+            f"Name it: --label {shlex.quote(listed(likely[:1]))}"
+            if likely
+            else "Add a column `label` with 1 for a good rewrite and 0 for a bad one, or name "
+            "yours with --label."
+        )
+    )
+
+
+def _holds_only_labels(column: Column, sample: list[dict[str, Any]]) -> bool:
+    return {_word(column.get(cells)) for cells in sample} <= _LABELS.keys() | _MISSING
+
+
+def _group_column(file: PairFile, group: str) -> Column:
+    if group == "source" and "source" not in map(fold, file.columns):
+        return file.source_column
+    return file.column(group, "--group")
