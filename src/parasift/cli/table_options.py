@@ -1,0 +1,45 @@
+"""The options that say how to read and write a table, for every command that does."""
+
+from typing import Annotated
+
+import typer
+
+Source = Annotated[
+    str | None,
+    typer.Option(
+        "--source",
+        metavar="COL",
+        help="The column of original texts: a name, a dotted path or a number from 1.",
+    ),
+]
+Candidate = Annotated[
+    str | None, typer.Option("--candidate", metavar="COL", help="The column of rewrites.")
+]
+Sheet = Annotated[
+    str | None,
+    typer.Option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number from 1."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The input's encoding, if it isn't UTF-8, UTF-16 or Windows-1252.",
+    ),
+]
+InputFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--input-format",
+        metavar="FORMAT",
+        help="csv, tsv, json, jsonl, parquet or xlsx, in place of what the content shows.",
+    ),
+]
+OutputFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--output-format",
+        metavar="FORMAT",
+        help="csv, tsv, json, jsonl, parquet or xlsx, in place of what the extension says.",
+    ),
+]

@@ -1,0 +1,239 @@
+"""The pairs of texts in a user's file, whatever its format."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from parasift.errors import InputError
+from parasift.files.cells import as_text, is_blank
+from parasift.files.columns import Column, find_column
+from parasift.files.decoding import Text
+from parasift.files.formats import format_named, format_of
+from parasift.files.inputs import PIPE, Input, PathLike, open_archive, open_input
+from parasift.files.readers.aligned import read_aligned
+from parasift.files.readers.delimited import read_delimited
+from parasift.files.readers.json_rows import read_json
+from parasift.files.readers.webis import read_webis_archive, read_webis_folder
+from parasift.files.roles import Wanted, find_texts, find_work_seconds
+from parasift.files.table import Row, Table
+
+_SAMPLE_ROWS = 100
+_HALF_SURROGATE = re.compile("[\ud800-\udfff]")
+_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class PairRow:
+    """One pair, with its row's cells as in the file. `where` names the file and line."""
+
+    cells: dict[str, Any]
+    source: str
+    candidate: str
+    work_seconds: float | None
+    where: str
+
+
+class PairFile:
+    """The pairs of an open file, in order.
+
+    A file has been read through once already, so that a broken row is found before any work is
+    done: `total`, `blank_rows` and `columns` are final, and it can be iterated again and again.
+    A pipe is read once, as it comes, and its `total` is None, unless `survey` is called first.
+    """
+
+    def __init__(
+        self, table: Table, wanted: Wanted, inputs: Sequence[Input], texts: Sequence[Text]
+    ) -> None:
+        self.name = table.name
+        self.format = table.format
+        self.ragged = table.ragged
+        self.columns = list(table.columns)
+        self.total: int | None = None
+        self.blank_rows = 0
+        self._table = table
+        self._inputs = inputs
+        self._texts = texts
+        self._short_rows = 0
+        self._sample = list(islice((row.cells for row in table.rows() if row.cells), _SAMPLE_ROWS))
+        if not table.columns:  # JSON with no rows
+            table.columns = self.columns = [
+                wanted.source or "source",
+                wanted.candidate or "candidate",
+            ]
+        self.source_column, self.candidate_column = find_texts(table, self._sample, wanted)
+        self._seconds_column = find_work_seconds(table.columns)
+
+    @property
+    def types(self) -> dict[str, Any]:
+        """The Arrow types that the file declares, but for a column whose lists are split up."""
+        name = self.candidate_column.steps[0]
+        split = "list<" in str(self._table.types.get(str(name)))
+        return {key: kind for key, kind in self._table.types.items() if not (split and key == name)}
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed in reading, as sentences for the user."""
+        notes = list(self._table.notes)
+        if any(text.guessed_windows for text in self._texts):
+            notes.append("Read as Windows-1252, since it isn't UTF-8. --encoding names another.")
+        if self._short_rows:
+            notes.append(f"Rows that lack their last cells, taken as empty: {self._short_rows:,}.")
+        return notes
+
+    def column(self, wanted: str, option: str) -> Column:
+        """The column that the user named with `option`, such as `--label`."""
+        return find_column(wanted, self.columns, self._sample, self.name, option)
+
+    def survey(self) -> int:
+        """Read to the end, to check and count the pairs and to find every column."""
+        if self.total is None:
+            self.total = sum(1 for _ in self._read())
+        return self.total
+
+    def __iter__(self) -> Iterator[PairRow]:
+        if self.total is None:
+            for source in self._inputs:
+                source.stop_keeping()
+        return self._read()
+
+    def _read(self) -> Iterator[PairRow]:
+        known = set(self.columns)
+        blank = short = 0
+        for row in self._table.rows():
+            if not row.cells:
+                blank += 1
+                continue
+            if self.ragged:
+                if not known.issuperset(row.cells):
+                    self.columns += [name for name in row.cells if name not in known]
+                    known.update(row.cells)
+            elif len(row.cells) < len(self.columns):
+                self._fill(row)
+                short += 1
+            seconds = _seconds(row.cells.get(self._seconds_column or ""))
+            for cells in self._split(row.cells):
+                source = _text(self.source_column, cells, row.where, "--source")
+                candidate = _text(self.candidate_column, cells, row.where, "--candidate")
+                yield PairRow(cells, source, candidate, seconds, row.where)
+        self.blank_rows, self._short_rows = blank, short
+
+    def _split(self, cells: dict[str, Any]) -> list[dict[str, Any]]:
+        column = self.candidate_column
+        return column.split(cells) if isinstance(column.get(cells), list) else [cells]
+
+    def _fill(self, row: Row) -> None:
+        """Some programs leave out empty cells at a row's end. One that lacks a text is broken."""
+        for column in (self.source_column, self.candidate_column):
+            if column.steps[0] not in row.cells:
+                raise InputError(
+                    f"{row.where}: has {len(row.cells)} of the table's {len(self.columns)} cells, "
+                    f"and none for {column}.\n"
+                    "Complete or remove the row. A text with a line break needs double quotes."
+                )
+        row.cells.update(dict.fromkeys(self.columns[len(row.cells) :], ""))
+
+
+def _text(column: Column, cells: dict[str, Any], where: str, option: str) -> str:
+    value = column.get(cells)
+    if isinstance(value, list | dict):
+        kind, step = ("a list", 0) if isinstance(value, list) else ("an object", [*value, ""][0])
+        raise InputError(
+            f"{where}: {column} holds {kind}, not a text.\n"
+            f"Name the text inside it, as in {option} {column}.{step}"
+        )
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    if isinstance(value, float) and math.isnan(value):  # how pandas writes a missing text
+        return ""
+    text = as_text(value)
+    return text if text.isascii() else _HALF_SURROGATE.sub("\ufffd", text)
+
+
+def _seconds(value: Any) -> float | None:
+    if is_blank(value):
+        return None
+    try:
+        seconds = float(re.sub(r",(\d\d?)$", r".\1", as_text(value).strip()))
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds < math.inf else None
+
+
+@contextmanager
+def open_pairs(
+    path: PathLike,
+    *,
+    source: str | None = None,
+    candidate: str | None = None,
+    candidate_file: PathLike | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[PairFile]:
+    """Open a table (`-` for a pipe), Webis-CPC-11, or `path` and `candidate_file` line by line.
+
+    `source` and `candidate` name the text columns, where their names aren't usual ones.
+    """
+    wanted = Wanted(source, candidate)
+    format = format and format_named(format)
+    with ExitStack() as stack:
+        inputs: list[Input] = []
+        texts: list[Text] = []
+        if candidate_file is not None:
+            if str(path) == str(candidate_file) == PIPE:
+                raise InputError("Only one of the two files can be a pipe.\nName the other.")
+            inputs = [stack.enter_context(open_input(each)) for each in (path, candidate_file)]
+            texts = [Text(each, encoding) for each in inputs]
+            table = read_aligned(*texts)
+        elif str(path) != PIPE and Path(path).is_dir():
+            table = read_webis_folder(Path(path))
+        else:
+            inputs = [stack.enter_context(open_input(path))]
+            texts = [Text(inputs[0], encoding)]
+            table = _read(inputs[0], texts[0], format, wanted, sheet)
+        if sheet is not None and table.format != "xlsx":
+            raise InputError(f"{table.name}: isn't a workbook, so has no sheets.\nDrop --sheet.")
+        pairs = PairFile(table, wanted, inputs, texts)
+        if not any(each.is_pipe for each in inputs):
+            pairs.survey()
+        yield pairs
+
+
+def _read(
+    source: Input, text: Text, format: str | None, wanted: Wanted, sheet: str | None
+) -> Table:
+    """Choose the reader: binary formats by their first bytes, since names can lie."""
+    magic = source.head(4)
+    if magic == b"PAR1" or "parquet" in (format, format or format_of(source.name)):
+        from parasift.files.readers.parquet import read_parquet
+
+        return read_parquet(source)
+    if magic == _OLD_OFFICE_MAGIC:
+        raise InputError(
+            f"{source.name}: is an old .xls workbook, or one with a password.\n"
+            "Save it as xlsx with no password, or as CSV."
+        )
+    if magic == b"PK\x03\x04" or format == "xlsx":
+        archive = open_archive(source)
+        if "xl/workbook.xml" not in archive.namelist():
+            return read_webis_archive(source.name, archive)
+        from parasift.files.readers.workbook import read_workbook
+
+        return read_workbook(source, archive, wanted, sheet)
+    if (format or _text_format(text)) in ("json", "jsonl"):
+        return read_json(text, wanted, _SAMPLE_ROWS)
+    return read_delimited(text, wanted)
+
+
+def _text_format(text: Text) -> str | None:
+    start = ""
+    for chunk in text.chunks():
+        start = (start + chunk).lstrip()
+        if len(start) > 8:
+            break
+    return "json" if re.match(r'\{\s*["}]|\[\s*[{\]]', start) else format_of(text.name)

@@ -1,0 +1,198 @@
+"""JSON and JSON Lines: an array of objects, objects one after another, or rows inside one."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from parasift.errors import InputError
+from parasift.files.cells import SpelledNumber
+from parasift.files.decoding import MAX_ROW_CHARACTERS, Text, row_too_long
+from parasift.files.roles import Wanted
+from parasift.files.table import Row, Table
+
+_SPACE = re.compile(r"[\s\ufeff]*")
+_LONGEST_TOKEN = 16  # an error this near the end of what was read may be only a cut `-Infinity`
+_DEEPEST = 100
+
+
+def _integer(spelling: str) -> int | float:
+    return SpelledNumber(spelling) if spelling == "-0" or len(spelling) > 300 else int(spelling)
+
+
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    cells = dict(members)
+    if len(cells) < len(members):
+        keys = [key for key, _ in members]
+        raise ValueError(f"the key {max(cells, key=keys.count)!r} comes twice")
+    return cells
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=SpelledNumber,
+    parse_int=_integer,
+    parse_constant=SpelledNumber,
+    object_pairs_hook=_object,
+)
+
+
+class _Scanner:
+    """Reads one JSON value at a time, holding little more than that value."""
+
+    def __init__(self, text: Text) -> None:
+        self.line = 1
+        self._name = text.name
+        self._chunks = text.chunks()
+        self._buffer = ""
+        self._at = 0
+
+    @property
+    def where(self) -> str:
+        return f"{self._name}, line {self.line}"
+
+    def peek(self) -> str:
+        """The next character after any white space, or nothing at the end."""
+        while True:
+            space = _SPACE.match(self._buffer, self._at)
+            self._advance(space.end() if space else self._at)
+            if self._at < len(self._buffer) or not self._read_more():
+                return self._buffer[self._at : self._at + 1]
+
+    def take(self, mark: str) -> bool:
+        found = self.peek() == mark
+        self._at += found
+        return found
+
+    def value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._buffer, self._at)
+            except json.JSONDecodeError as error:
+                near_end = error.pos > len(self._buffer) - _LONGEST_TOKEN
+                line = self.line + self._buffer.count("\n", self._at, error.pos)
+                if (near_end or error.msg.startswith("Unterminated")) and self._read_more():
+                    continue
+                cause = error.msg.removesuffix(" at").removesuffix(" starting")
+                cause = cause[0].lower() + cause[1:]
+                raise self.broken(cause + f" on line {line}" * (line > self.line)) from error
+            except ValueError as error:
+                raise self.broken(str(error)) from error
+            except RecursionError as error:
+                raise self.broken("nested too deeply") from error
+            brackets = sum(self._buffer.count(mark, self._at, end) for mark in "[{")
+            if brackets > _DEEPEST and _is_too_deep(value):
+                raise self.broken("nested too deeply")
+            self._advance(end)
+            return value
+
+    def broken(self, cause: str) -> InputError:
+        return InputError(f"{self.where}: broken JSON ({cause}).\nMend or remove that row.")
+
+    def _advance(self, end: int) -> None:
+        self.line += self._buffer.count("\n", self._at, end)
+        self._at = end
+
+    def _read_more(self) -> bool:
+        """Double what is held, so that parsing a long value again and again stays linear."""
+        held = self._buffer[self._at :]
+        if len(held) > MAX_ROW_CHARACTERS:
+            raise row_too_long(self.where)
+        more, size = [], 0
+        for chunk in self._chunks:
+            more.append(chunk)
+            size += len(chunk)
+            if size >= len(held):
+                break
+        self._buffer, self._at = held + "".join(more), 0
+        return bool(more)
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(_DEEPEST):
+        level = [
+            item
+            for part in level
+            if isinstance(part, dict | list)
+            for item in (part.values() if isinstance(part, dict) else part)
+        ]
+    return bool(level)
+
+
+def read_json(text: Text, wanted: Wanted, sample_rows: int) -> Table:
+    scanner = _Scanner(text)
+    if not scanner.peek():
+        raise InputError(f"{text.name}: is empty.\nGive JSON with an object for each pair.")
+    kind, inner = "json", None
+    if scanner.peek() == "{":
+        first = scanner.value()
+        inner = None if scanner.peek() else _rows_inside(first, wanted)
+        kind = "jsonl" if inner is None else "json"
+
+    def rows() -> Iterator[Row]:
+        if inner is None:
+            return _stream(_Scanner(text))
+        return (_row(cells, f"{text.name}, row {at}") for at, cells in enumerate(inner, 1))
+
+    top = islice((row for row in rows() if row.cells), sample_rows)
+    columns = list(dict.fromkeys(key for row in top for key in row.cells))
+    return Table(text.name, kind, columns, rows, ragged=True)
+
+
+def _stream(scanner: _Scanner) -> Iterator[Row]:
+    last_line = 0
+    while scanner.peek():
+        for _ in range(scanner.line - last_line - 1):
+            yield Row({}, scanner.where)
+        if scanner.take("["):
+            yield from _array(scanner)
+        else:
+            yield _next_row(scanner)
+        last_line = scanner.line
+
+
+def _array(scanner: _Scanner) -> Iterator[Row]:
+    while not scanner.take("]"):
+        yield _next_row(scanner)
+        if not scanner.take(",") and scanner.peek() != "]":
+            raise scanner.broken("expecting ',' or ']'")
+
+
+def _next_row(scanner: _Scanner) -> Row:
+    scanner.peek()
+    where = scanner.where
+    return _row(scanner.value(), where)
+
+
+def _row(value: Any, where: str) -> Row:
+    if value is None:
+        return Row({}, where)
+    if not isinstance(value, dict):
+        raise InputError(
+            f"{where}: the row isn't a JSON object.\n"
+            'Write each pair as {"source": "…", "candidate": "…"}.'
+        )
+    return Row(value, where)
+
+
+def _rows_inside(document: dict[str, Any], wanted: Wanted) -> list[Any] | None:
+    """The rows of a file that is one object, or None if that object is itself the only row."""
+    values = list(document.values())
+    if wanted.are_among(list(document)):
+        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+            return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+        if all(isinstance(value, dict) and all(map(str.isdecimal, value)) for value in values):
+            # What pandas writes by default: each column maps row numbers to cells.
+            return [{name: document[name].get(row) for name in document} for row in values[0]]
+        return None
+    if any((name or "").split(".")[0] in document for name in (wanted.source, wanted.candidate)):
+        return None
+    lists = [value for value in values if isinstance(value, list) and value]
+    lists = [value for value in lists if isinstance(value[0], dict)]
+    if len(lists) == 1:
+        return lists[0]
+    if all(isinstance(value, dict) and wanted.are_among(list(value)) for value in values):
+        return [{"_key": key, **cells} for key, cells in document.items()]
+    return None

@@ -1,0 +1,1 @@
+"""One writer for each format that a table goes out in."""
