@@ -1,6 +1,8 @@
 """The named sets of features, and computing any list of features for many pairs."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +13,13 @@ from parasift.features.ngrams import overlaps
 from parasift.text.pair import Pair
 from parasift.text.parses import parse
 
+MAX_CHARACTERS = 100_000
+
 _WAN = wan.Features._fields
 _METRICS = burrows.Metrics._fields
 _AIDS = aids.Aids._fields
 _CHARACTERS_AT_ONCE = 100_000
+_log = logging.getLogger(__name__)
 
 FEATURE_SETS: dict[str, tuple[str, ...]] = {
     "wan2006": _WAN,
@@ -35,16 +40,38 @@ def feature_names(feature_set: str) -> list[str]:
 
 
 def compute(names: Sequence[str], pairs: Iterable[Pair]) -> NDArray[np.float64]:
-    """A row for each pair and a column for each name. Only a missing work time gives NaN.
+    """A row for each pair and a column for each name.
 
-    Texts are parsed only for Wan's features, which need the `syntax` extra.
+    NaN stands for a missing work time. It also fills the row of a pair with a text past
+    `MAX_CHARACTERS`, with a logged warning. Texts are parsed only for Wan's features, which need
+    the `syntax` extra.
     """
+    return np.concatenate([np.empty((0, len(names))), *compute_lazily(names, pairs)])
+
+
+def compute_lazily(names: Sequence[str], pairs: Iterable[Pair]) -> Iterator[NDArray[np.float64]]:
+    """The rows of `compute`, some at a time."""
     if unknown := [name for name in names if name not in FEATURE_SETS["all"]]:
         raise InputError(
             f"There is no feature '{unknown[0]}'.\nChoose from: {', '.join(FEATURE_SETS['all'])}"
         )
-    blocks = [_compute_batch(names, batch) for batch in _batches(pairs)]
-    return np.concatenate([np.empty((0, len(names))), *blocks])
+    for batch in _batches(pairs):
+        fits = [_fits(pair) for pair in batch]
+        block = np.full((len(batch), len(names)), np.nan)
+        if any(fits):
+            block[fits] = _compute_batch(names, list(compress(batch, fits)))
+        yield block
+
+
+def _fits(pair: Pair) -> bool:
+    length = max(len(pair.source), len(pair.candidate))
+    if length > MAX_CHARACTERS:
+        _log.warning(
+            "A text of %s characters is past the limit of %s: its pair's features are left empty.",
+            f"{length:,}",
+            f"{MAX_CHARACTERS:,}",
+        )
+    return length <= MAX_CHARACTERS
 
 
 def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:

@@ -29,7 +29,7 @@ class Features(NamedTuple):
     lemma_unigram_precision: float
     lemma_unigram_recall: float
     bleu_precision: float
-    """The geometric mean of the source's 1-, 2- and 3-gram precisions, smoothed; no brevity penalty."""
+    """The geometric mean of the source's 1-, 2- and 3-gram precisions; see `Choices`."""
     bleu_recall: float
     """The same for the candidate."""
     lemma_bleu_precision: float
@@ -65,7 +65,7 @@ class Choices:
     lower_case: bool = False
     punctuation_nodes: bool = True
     smooth_bleu: bool = True
-    """Add 1 to both terms of the 2- and 3-gram precisions."""
+    """Add 1 to both terms of the 2- and 3-gram precisions. There is never a brevity penalty."""
 
 
 SETTLED = Choices()

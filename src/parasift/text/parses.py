@@ -1,5 +1,6 @@
 """Dependency parses, from spaCy's small English model."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,6 +16,8 @@ ROOT = -1
 
 # spaCy's memory grows with the text in a batch, however many texts that is.
 _CHARACTERS_AT_ONCE = 20_000
+# Its tokeniser's time grows with the square of a run of punctuation.
+_LONG_RUN = re.compile(r"\S{200}(?=\S)")
 
 
 class Token(NamedTuple):
@@ -27,7 +30,11 @@ class Token(NamedTuple):
 
 
 def parse(texts: Sequence[str]) -> list[list[Token]]:
-    """The tokens of each text. A run of white space is read as one space, and is no token."""
+    """The tokens of each text.
+
+    A run of white space is read as one space, and is no token. A run without any is read as if
+    it had a space after every 200 characters.
+    """
     parser = _parser()
     cleaned = [_clean(text) for text in texts]
     parses = {}
@@ -58,7 +65,8 @@ def _parser() -> "Language":
 
 def _clean(text: str) -> str:
     """spaCy makes tokens of extra white space, and fails on a lone surrogate."""
-    return " ".join(text.encode(errors="replace").decode().split())
+    spaced = " ".join(text.encode(errors="replace").decode().split())
+    return _LONG_RUN.sub(r"\g<0> ", spaced)
 
 
 def _batches(texts: list[str]) -> Iterator[list[str]]:
