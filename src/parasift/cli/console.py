@@ -4,6 +4,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from typing import TypeVar
 
@@ -32,6 +33,16 @@ def table(rows: Iterable[Sequence[str]], *, align: str = "") -> str:
         "  ".join(f"{cell:{sides[at]}{widths[at]}}" for at, cell in enumerate(row)).rstrip()
         for row in cells
     )
+
+
+def waiting(message: str, *, shown: bool = True) -> AbstractContextManager[object]:
+    """A spinner on a terminal, for work of unknown length."""
+    if not (shown and sys.stderr.isatty()):
+        return nullcontext()
+    from rich.console import Console
+    from rich.text import Text
+
+    return Console(stderr=True).status(Text(printable(message)))
 
 
 def track(items: Iterable[T], label: str, total: int | None, *, bar: bool = True) -> Iterator[T]:

@@ -23,6 +23,17 @@ class SpelledNumber(float):
         return number
 
 
+class ArrowText(str):
+    """A Parquet value that Python can't hold, such as a time in nanoseconds, spelled out."""
+
+    scalar: Any
+
+    def __new__(cls, text: str, scalar: Any = None) -> Self:
+        spelled = super().__new__(cls, text)
+        spelled.scalar = scalar
+        return spelled
+
+
 class Codes(list[str]):
     """Short codes: a list in formats that have lists, and joined by `|` elsewhere."""
 

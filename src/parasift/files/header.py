@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Self
 
 from parasift.files.cells import as_text, is_blank
 from parasift.files.roles import Wanted
 
 _MOST_TITLE_ROWS = 30
+_NUMERIC = re.compile(r"\d[\d\WT]*")
 
 
 class Renamed(str):
@@ -52,14 +53,17 @@ def find_header(rows: Sequence[Sequence[Any]], wanted: Wanted) -> Header:
     if at is None:
         usual = sorted(map(len, filled.values()))[len(filled) // 2]
         at = next((at for at in top if len(filled[at]) > usual / 2), top[0])
-        missing = sum(map(_is_sentence, filled[at])) >= 2
+        missing = _is_data(rows[at], [rows[n] for n in filled if n > at], wanted)
+    width = len(rows[at])
+    if missing:  # a first row with an empty candidate is no title
+        at = next(at for at in top if any(map(_is_sentence, filled[at])))
 
     notes = []
     if titles := top.index(at):
         notes.append(f"Left out {titles} title row{'s' * (titles > 1)} above the table.")
     if missing:
         notes.append("Found no header row, so the columns are named column1, column2 and so on.")
-        return Header([f"column{n + 1}" for n in range(len(rows[at]))], at, True, notes)
+        return Header([f"column{n + 1}" for n in range(width)], at, True, notes)
     return Header(distinct([as_text(cell) for cell in rows[at]]), at + 1, False, notes)
 
 
@@ -76,6 +80,18 @@ def distinct(headings: Sequence[str]) -> list[str]:
             taken.add(name)
         names[name] = None
     return list(names)
+
+
+def _is_data(row: Sequence[Any], below: Sequence[Sequence[Any]], wanted: Wanted) -> bool:
+    """Whether a row holds sentences, and isn't a form's questions above numbers or dates."""
+    cells = [as_text(cell) for cell in row]
+    if any(name in cells and not name.isdecimal() for name in filter(None, astuple(wanted))):
+        return False
+    for at, cell in enumerate(cells):
+        under = [as_text(other[at]) for other in below if at < len(other)]
+        if under and all(map(_NUMERIC.fullmatch, under)) and re.fullmatch(r"\D+", cell):
+            return False
+    return sum(map(_is_sentence, cells)) >= 2
 
 
 def _is_sentence(cell: str) -> bool:

@@ -19,10 +19,12 @@ from parasift.files.readers.aligned import read_aligned
 from parasift.files.readers.delimited import read_delimited
 from parasift.files.readers.json_rows import read_json
 from parasift.files.readers.webis import read_webis_archive, read_webis_folder
-from parasift.files.roles import Wanted, find_texts, find_work_seconds
+from parasift.files.roles import Wanted, find_texts
 from parasift.files.table import Row, Table
+from parasift.files.work_time import as_seconds, find_work_seconds
 
 _SAMPLE_ROWS = 100
+_READ_WHOLE = ("parquet", "xlsx", "webis")  # even from a pipe
 _HALF_SURROGATE = re.compile("[\ud800-\udfff]")
 _OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 
@@ -58,7 +60,7 @@ class PairFile:
         self._table = table
         self._inputs = inputs
         self._texts = texts
-        self._short_rows = 0
+        self._short_rows = self._odd_times = 0
         self._sample = list(islice((row.cells for row in table.rows() if row.cells), _SAMPLE_ROWS))
         if not table.columns:  # JSON with no rows
             table.columns = self.columns = [
@@ -83,6 +85,11 @@ class PairFile:
             notes.append("Read as Windows-1252, since it isn't UTF-8. --encoding names another.")
         if self._short_rows:
             notes.append(f"Rows that lack their last cells, taken as empty: {self._short_rows:,}.")
+        if self._odd_times:
+            notes.append(
+                f"Cells of {self._seconds_column} that hold no number of seconds, taken as "
+                f"unknown: {self._odd_times:,}."
+            )
         return notes
 
     def column(self, wanted: str, option: str) -> Column:
@@ -103,7 +110,7 @@ class PairFile:
 
     def _read(self) -> Iterator[PairRow]:
         known = set(self.columns)
-        blank = short = 0
+        blank = short = odd_times = 0
         for row in self._table.rows():
             if not row.cells:
                 blank += 1
@@ -115,12 +122,14 @@ class PairFile:
             elif len(row.cells) < len(self.columns):
                 self._fill(row)
                 short += 1
-            seconds = _seconds(row.cells.get(self._seconds_column or ""))
+            time = row.cells.get(self._seconds_column) if self._seconds_column else None
+            seconds = None if is_blank(time) else as_seconds(time)
+            odd_times += seconds is None and not is_blank(time)
             for cells in self._split(row.cells):
                 source = _text(self.source_column, cells, row.where, "--source")
                 candidate = _text(self.candidate_column, cells, row.where, "--candidate")
                 yield PairRow(cells, source, candidate, seconds, row.where)
-        self.blank_rows, self._short_rows = blank, short
+        self.blank_rows, self._short_rows, self._odd_times = blank, short, odd_times
 
     def _split(self, cells: dict[str, Any]) -> list[dict[str, Any]]:
         column = self.candidate_column
@@ -154,16 +163,6 @@ def _text(column: Column, cells: dict[str, Any], where: str, option: str) -> str
     return text if text.isascii() else _HALF_SURROGATE.sub("\ufffd", text)
 
 
-def _seconds(value: Any) -> float | None:
-    if is_blank(value):
-        return None
-    try:
-        seconds = float(re.sub(r",(\d\d?)$", r".\1", as_text(value).strip()))
-    except ValueError:
-        return None
-    return seconds if 0 <= seconds < math.inf else None
-
-
 @contextmanager
 def open_pairs(
     path: PathLike,
@@ -185,8 +184,7 @@ def open_pairs(
         inputs: list[Input] = []
         texts: list[Text] = []
         if candidate_file is not None:
-            if str(path) == str(candidate_file) == PIPE:
-                raise InputError("Only one of the two files can be a pipe.\nName the other.")
+            _check_aligned(path, candidate_file)
             inputs = [stack.enter_context(open_input(each)) for each in (path, candidate_file)]
             texts = [Text(each, encoding) for each in inputs]
             table = read_aligned(*texts)
@@ -199,9 +197,20 @@ def open_pairs(
         if sheet is not None and table.format != "xlsx":
             raise InputError(f"{table.name}: isn't a workbook, so has no sheets.\nDrop --sheet.")
         pairs = PairFile(table, wanted, inputs, texts)
-        if not any(each.is_pipe for each in inputs):
+        if table.format in _READ_WHOLE or not any(each.is_pipe for each in inputs):
             pairs.survey()
         yield pairs
+
+
+def _check_aligned(*paths: PathLike) -> None:
+    if all(str(path) == PIPE for path in paths):
+        raise InputError("Only one of the two files can be a pipe.\nName the other.")
+    for path in paths:
+        if format_of(path) and not str(path).lower().endswith((".txt", ".txt.gz")):
+            raise InputError(
+                f"{path}: is a table, but two files are read as plain text, a pair a line.\n"
+                "Give one table at a time, and name the output with -o."
+            )
 
 
 def _read(

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,10 +20,11 @@ _SOURCE = re.compile(
 _CANDIDATE = re.compile(
     f"(?:answer)?(?:candidate|cand|paraphrased?|rewrite|rewritten|reworded|rephrased?|revised"
     f"|revision|output|after|hypothesis|hyp|summary|summaries|summ|simplification|simplified"
-    f"|simple|target|tgt|prediction|generated|generation|completion|response)s?{_UNIT}?"
+    f"|simple|target|tgt|prediction|generated|generation|completion|response)s?(?:{_UNIT}s?)?"
     f"|{_UNIT}[2b]|2string|[sq]2"
 )
-_WORK_SECONDS = re.compile("work(?:time)?(?:in)?(?:seconds|secs|s)|worktime|timetaken|seconds")
+_WORD = re.compile(r"[^\W\d]")
+_PROSE = re.compile(r"[^\W\d][^\w\s]*\s\W*\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,7 @@ def find_texts(table: Table, sample: Sample, wanted: Wanted) -> tuple[Column, Co
             f"Name two columns (found: {listed(leaves)})."
         )
     free = [leaf for leaf in leaves if leaf not in source + candidate]
-    prose = [leaf for leaf in free if _holds_prose(leaf, sample)]
+    prose = [leaf for leaf in free if _holds(_PROSE, leaf, sample)]
     if table.headerless:
         unnamed = prose if len(leaves) > 2 else free
         if len(unnamed) + len(source + candidate) == 2:
@@ -69,11 +70,8 @@ def find_texts(table: Table, sample: Sample, wanted: Wanted) -> tuple[Column, Co
     own_candidate = candidate or [leaf for leaf in candidates if _name(leaf) == "candidate"]
     if len(own_source) == len(own_candidate) == 1:
         return own_source[0], own_candidate[0]
-    raise _ambiguity(table, leaves, sources, candidates, prose)
-
-
-def find_work_seconds(columns: Iterable[str]) -> str | None:
-    return next((name for name in columns if _WORK_SECONDS.fullmatch(fold(name))), None)
+    filled = [leaf for leaf in free if _holds(_WORD, leaf, sample)]
+    raise _ambiguity(table, leaves, sources, candidates, prose or filled)
 
 
 def _name(column: Column) -> str:
@@ -90,9 +88,9 @@ def _named(usual: re.Pattern[str], columns: list[Column], prose: list[Column]) -
     return [column for column in named if column in prose] or named
 
 
-def _holds_prose(column: Column, sample: Sample) -> bool:
+def _holds(pattern: re.Pattern[str], column: Column, sample: Sample) -> bool:
     values = (column.get(part) for cells in sample for part in column.split(dict(cells)))
-    return any(isinstance(value, str) and re.search(r"[^\W\d]\W*\s+\w", value) for value in values)
+    return any(isinstance(value, str) and pattern.search(value[:1000]) for value in values)
 
 
 def _ambiguity(
@@ -107,11 +105,10 @@ def _ambiguity(
             f"{table.name}: has only one column ({listed(leaves)}), and a pair needs two.\n"
             "Give a table with a source and a candidate in each row, or two line-aligned files."
         )
-    others = [leaf for leaf in prose + leaves if leaf not in candidates[:1]]
-    source = (sources or others)[0]
-    candidate = next(leaf for leaf in candidates + others if leaf != source)
+    source = [leaf for leaf in sources + prose if leaf not in candidates[:1]][:1]
+    candidate = [leaf for leaf in candidates + prose if leaf not in source][:1]
     return InputError(
         f"{table.name}: can't tell which columns hold the texts (found: {listed(leaves)}).\n"
-        f"Name them: --source {shlex.quote(listed([source]))} "
-        f"--candidate {shlex.quote(listed([candidate]))}"
+        f"Name them: --source {shlex.quote(listed(source) or 'COL')} "
+        f"--candidate {shlex.quote(listed(candidate) or 'COL')}"
     )

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 
 import matplotlib.style
+from cycler import cycler
 from markupsafe import Markup, escape
-from matplotlib import cycler
 from matplotlib.figure import Figure
 
 # Draw with these. Each stands for the variable of the same name in `templates/base.css`.
@@ -20,6 +20,7 @@ COLOURS = {
     "reject": "#c23a4b",
 }
 
+_SERIES = ("accent", "review", "accept", "reject", "muted")
 _STYLE = {
     "svg.fonttype": "none",
     "font.size": 11,
@@ -30,9 +31,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": cycler(
-        color=[COLOURS[name] for name in ("accent", "review", "accept", "reject", "muted")]
-    ),
+    "axes.prop_cycle": cycler(color=[COLOURS[name] for name in _SERIES]),
     "grid.color": COLOURS["line"],
     "xtick.color": COLOURS["muted"],
     "ytick.color": COLOURS["muted"],

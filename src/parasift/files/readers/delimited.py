@@ -54,8 +54,9 @@ def read_delimited(text: Text, wanted: Wanted) -> Table:
     top = list(islice(filter(_is_filled, records()), _SAMPLE_LINES // 4))
     if not top:
         raise InputError(f"{text.name}: is empty.\nGive a table with a header and a pair a row.")
-    if not any(record.fields for record in top[:2]):
-        raise _bad_quote(f"{text.name}, line {top[0].line}")
+    broken = [record.line for record in top if record.fields is None]
+    if broken and not any(wanted.are_among(record.fields or []) for record in top):
+        raise _bad_quote(f"{text.name}, line {broken[0]}")  # it may be the header
     header = find_header([record.fields or [] for record in top], wanted)
     first_line = top[header.start].line if header.missing else top[header.start - 1].line + 1
     columns = header.columns
@@ -148,7 +149,10 @@ def _sniff(lines: list[str], separators: str, wanted: Wanted) -> _Dialect:
     if best.separator == "\t":
         return replace(best, quoted=not _quotes_are_plain(lines, best))
     padded = replace(best, padded=True)
-    return padded if merit(padded) > merit(best) else best
+    # Where even the header has a space after each separator, a quote after one opens a cell.
+    is_spaced = all(cell.startswith(" ") for line in lines[:1] for cell in best.split(line)[1:])
+    opens_quotes = is_spaced and any(f'{best.separator} "' in line for line in lines)
+    return padded if (merit(padded), opens_quotes) > (merit(best), False) else best
 
 
 def _quotes_are_plain(lines: list[str], dialect: _Dialect) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from parasift.errors import InputError
-from parasift.files.cells import SpelledNumber
+from parasift.files.cells import SpelledNumber, is_blank
 from parasift.files.decoding import MAX_ROW_CHARACTERS, Text, row_too_long
 from parasift.files.roles import Wanted
 from parasift.files.table import Row, Table
@@ -151,6 +151,7 @@ def _stream(scanner: _Scanner) -> Iterator[Row]:
         else:
             yield _next_row(scanner)
         last_line = scanner.line
+        scanner.take(",")
 
 
 def _array(scanner: _Scanner) -> Iterator[Row]:
@@ -174,7 +175,7 @@ def _row(value: Any, where: str) -> Row:
             f"{where}: the row isn't a JSON object.\n"
             'Write each pair as {"source": "…", "candidate": "…"}.'
         )
-    return Row(value, where)
+    return Row({} if all(map(is_blank, value.values())) else value, where)
 
 
 def _rows_inside(document: dict[str, Any], wanted: Wanted) -> list[Any] | None:
@@ -193,6 +194,14 @@ def _rows_inside(document: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     lists = [value for value in lists if isinstance(value[0], dict)]
     if len(lists) == 1:
         return lists[0]
-    if all(isinstance(value, dict) and wanted.are_among(list(value)) for value in values):
+    if _are_rows(values, wanted):
         return [{"_key": key, **cells} for key, cells in document.items()]
     return None
+
+
+def _are_rows(values: list[Any], wanted: Wanted) -> bool:
+    """Whether an object's values are rows, each under its id: objects with like keys."""
+    if not values or not all(isinstance(value, dict) for value in values):
+        return False
+    alike = all(value.keys() & values[0].keys() for value in values)
+    return alike and (len(values) > 2 or wanted.are_among(list(values[0])))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from parasift.errors import InputError
-from parasift.files.cells import is_blank
+from parasift.files.cells import ArrowText, is_blank
 from parasift.files.header import distinct
 from parasift.files.inputs import Input
 from parasift.files.table import Row, Table
@@ -36,16 +36,17 @@ def read_parquet(source: Input) -> Table:
 
 
 def _values(array: Any) -> list[Any]:
-    """A column as Python values. Nanoseconds, which Python can't hold, stay exact as text."""
-    if pa.types.is_timestamp(array.type) and array.type.unit == "ns":
-        try:
-            array = array.cast(pa.timestamp("us", array.type.tz))
-        except pa.ArrowInvalid:
-            array = array.cast(pa.string())
     try:
         return list(array.to_pylist())
     except (ValueError, OverflowError):
-        return list(array)
+        return [_value(array.slice(at, 1)) for at in range(len(array))]
+
+
+def _value(cell: Any) -> Any:
+    try:
+        return cell[0].as_py()
+    except (ValueError, OverflowError):
+        return ArrowText(cell.to_string(skip_new_lines=True, container_window=2**30)[1:-1], cell[0])
 
 
 @contextmanager

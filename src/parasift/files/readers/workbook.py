@@ -48,7 +48,7 @@ def read_workbook(
         rows = enumerate(islice(grid(title), _MOST_ROWS), 1)
         return dict(islice((row for row in rows if not all(map(is_blank, row[1]))), _SAMPLE_ROWS))
 
-    tops = {title: rows for title in _titles(book, sheet, source.name) if (rows := top(title))}
+    tops = {title: held for title in _titles(book, sheet, source.name) if (held := top(title))}
     if not tops:
         raise InputError(f"{source.name}: is empty.\nGive a sheet with a header and a pair a row.")
     headers = {title: find_header(list(rows.values()), wanted) for title, rows in tops.items()}
@@ -62,8 +62,10 @@ def read_workbook(
         notes.append(f"Read the sheet {title!r}. --sheet picks another: {', '.join(others)}.")
 
     def rows() -> Iterator[Row]:
-        for number, values in islice(enumerate(grid(title), 1), first_row - 1, _MOST_ROWS):
+        for number, values in islice(enumerate(grid(title), 1), first_row - 1, None):
             where = f"{source.name}, sheet {title!r}, row {number}"
+            if number > _MOST_ROWS:
+                raise InputError(f"{where}: is past a sheet's last row.\nSave the table as CSV.")
             if not all(map(is_blank, values[len(columns) :])):
                 raise InputError(
                     f"{where}: column {get_column_letter(len(values))} has a value but no "

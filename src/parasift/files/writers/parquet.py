@@ -9,7 +9,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from parasift.files.cells import Codes, SpelledNumber, as_text, as_utf8
+from parasift.files.cells import ArrowText, Codes, SpelledNumber, as_text, as_utf8
 from parasift.files.table import WriteRow
 
 _BATCH_ROWS = 4096
@@ -36,7 +36,8 @@ class _Column:
         """A batch of cells with a type of their own, and as text in case that is needed later."""
         nothing = pa.nulls(len(values))
         if self.declared is not None:
-            return _declared(values, self.declared), nothing
+            exact = [v.scalar if isinstance(v, ArrowText) else v for v in values]
+            return pa.array(exact, self.declared), nothing
         typed = nothing if self._mixed else self._inferred(values)
         if typed is None:
             self._mixed, self.type, typed = True, pa.string(), nothing
@@ -64,12 +65,6 @@ class _Column:
         if "struct<>" in spelled or (self._has_big_integers and "double" in spelled):
             return None
         return array
-
-
-def _declared(values: list[Any], kind: Any) -> Any:
-    if pa.types.is_timestamp(kind):  # those with nanoseconds were read as text
-        values = [pa.scalar(v).cast(kind) if isinstance(v, str) else v for v in values]
-    return pa.array(values, kind)
 
 
 def _leaves(values: Any) -> Iterator[Any]:
