@@ -1,0 +1,100 @@
+"""Judge each pair of a file, and write its row with the verdict."""
+
+import random
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import tee
+from typing import Any
+
+from parasift.batch.tally import DECISIONS, Tally
+from parasift.batch.verdict_columns import VerdictColumns
+from parasift.errors import InputError
+from parasift.files.inputs import PathLike
+from parasift.files.pairs import PairFile, PairRow
+from parasift.files.writing import open_writer, output_format
+from parasift.judge.judge import Judge
+from parasift.judge.verdict import Verdict
+from parasift.text.pair import Pair
+
+# What standard output gets for each kind of input, if not CSV. It is always text.
+_PIPED = {"tsv": "tsv", "json": "json", "jsonl": "jsonl", "parquet": "jsonl"}
+
+Watch = Callable[[Iterable[Any], int | None], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class FilterSettings:
+    """Which pairs to judge (`sample` of them, or all), and what to write of them."""
+
+    format: str | None = None
+    keep: Collection[str] = DECISIONS
+    columns: VerdictColumns = field(default_factory=VerdictColumns)
+    sample: int | None = None
+    seed: int = 0
+
+
+def decisions_named(names: Iterable[str]) -> list[str]:
+    """The decisions in `--keep` values, each of which may hold several. None at all means all."""
+    found = [part.strip().lower() for name in names for part in name.split(",")]
+    if unknown := [name for name in found if name not in DECISIONS]:
+        raise InputError(
+            f"--keep {unknown[0]!r} is not a decision.\nUse any of: {', '.join(DECISIONS)}."
+        )
+    return [decision for decision in DECISIONS if decision in found or not found]
+
+
+class FilterRun:
+    """A run whose input has been found fit for its output, before any judge is needed."""
+
+    def __init__(self, pairs: PairFile, output: PathLike, settings: FilterSettings) -> None:
+        self._pairs = pairs
+        self._output = output
+        self._settings = settings
+        self._format = output_format(output, settings.format, piped=_PIPED.get(pairs.format, "csv"))
+        # A header needs every JSON key, and a fair sample needs the number of pairs.
+        if settings.sample is not None or (pairs.ragged and self._format not in ("json", "jsonl")):
+            pairs.survey()
+        self._header = settings.columns.header(pairs)
+        self._total = pairs.total
+        if settings.sample is not None:
+            self._total = min(settings.sample, pairs.survey())
+        writes_all = set(settings.keep) == set(DECISIONS)
+        if self._format == "xlsx" and pairs.total is not None and writes_all:
+            from parasift.files.writers.workbook import check_fits
+
+            for number, row in enumerate(self._rows(), 1):
+                check_fits(row.cells, number, row.where)
+
+    def run(
+        self,
+        judge: Judge,
+        *,
+        watch: Watch = lambda items, _: items,
+        finish: Callable[[Tally], object] = lambda _: None,
+    ) -> Tally:
+        """Judge and write. `watch` sees the rows go by; `finish` runs before the output appears."""
+        tally = Tally()
+        columns = self._settings.columns
+        types = columns.types(self._pairs)
+        with open_writer(self._output, self._header, format=self._format, types=types) as write:
+            for row, verdict in watch(judged(self._rows(), judge), self._total):
+                tally.add(row, verdict)
+                if verdict.decision in self._settings.keep:
+                    write(columns.cells(row, verdict))
+                    tally.written += 1
+            finish(tally)
+        return tally
+
+    def _rows(self) -> Iterable[PairRow]:
+        if self._total is None or self._total == self._pairs.total:
+            return self._pairs
+        draw = random.Random(self._settings.seed)
+        chosen = set(draw.sample(range(self._pairs.survey()), self._total))
+        return (row for at, row in enumerate(self._pairs) if at in chosen)
+
+
+def judged(rows: Iterable[PairRow], judge: Judge) -> Iterator[tuple[PairRow, Verdict]]:
+    """Each row with its verdict. Only the rows that the judge has read ahead are held."""
+    ahead, behind = tee(rows)
+    pairs = (Pair(row.source, row.candidate, work_seconds=row.work_seconds) for row in ahead)
+    return zip(behind, judge.check_many(pairs), strict=True)

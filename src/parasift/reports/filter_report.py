@@ -1,0 +1,86 @@
+"""The report of a `filter` run. Its size doesn't depend on the number or length of the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import shorten
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from parasift.batch.tally import BINS, DECISIONS, Example, Tally
+from parasift.judge.reasons import REASONS
+from parasift.judge.verdict import Verdict
+from parasift.reports.excerpts import Piece, excerpt
+from parasift.reports.page import render_page
+from parasift.reports.plots import COLOURS, plot_svg
+
+# Shapes tell the decisions apart without colour, and the nudge keeps them apart within a bin.
+_SHAPES = {"accept": ("o", -0.15), "review": ("^", 0.0), "reject": ("s", 0.15)}
+_SMALLEST_MARK, _LARGEST_MARK = 12, 190
+_LONGEST_MESSAGE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class _Card:
+    where: str
+    verdict: Verdict
+    message: str
+    source: list[Piece]
+    candidate: list[Piece]
+
+
+def filter_report(
+    tally: Tally, *, name: str, notes: Sequence[str], signature: str, caveat: str | None
+) -> str:
+    """The page for the file `name`."""
+    kinds = [reason for reason, _ in tally.reasons()] + ["accept"]
+    return render_page(
+        "filter.html",
+        name=name,
+        tally=tally,
+        decisions=DECISIONS,
+        meanings=REASONS | {"accept": "no fault was found"},
+        plot=plot_svg(
+            lambda figure: _draw(figure, tally), "Meaning against rewording, for each decision"
+        ),
+        cards={kind: [_card(each, kind, name) for each in tally.examples(kind)] for kind in kinds},
+        notes=notes,
+        signature=signature,
+        caveat=caveat,
+    )
+
+
+def _card(example: Example, kind: str, name: str) -> _Card:
+    row = example.row
+    evidence = next((item for item in example.verdict.evidence if item.reason == kind), None)
+    return _Card(
+        where=row.where.removeprefix(f"{name}, "),
+        verdict=example.verdict,
+        message=shorten(evidence.message, _LONGEST_MESSAGE, placeholder=" …") if evidence else "",
+        source=excerpt(row.source, evidence.source_spans if evidence else []),
+        candidate=excerpt(row.candidate, evidence.candidate_spans if evidence else []),
+    )
+
+
+def _draw(figure: Figure, tally: Tally) -> None:
+    axes = figure.subplots()
+    # In a small file, a bin of one or two pairs shouldn't get the largest mark.
+    fullest = max([*tally.grid.values(), 5])
+    legend = []
+    for decision, (shape, nudge) in _SHAPES.items():
+        bins = sorted((x, y, n) for (kind, x, y), n in tally.grid.items() if kind == decision)
+        colour = COLOURS[decision]
+        axes.scatter(
+            [(x + 0.5 + nudge) / BINS for x, _, _ in bins],
+            [(y + 0.5) / BINS for _, y, _ in bins],
+            s=[_SMALLEST_MARK + _LARGEST_MARK * n / fullest for _, _, n in bins],
+            marker=shape,
+            color=colour,
+            alpha=0.75,
+            linewidths=0,
+        )
+        legend.append(Line2D([], [], marker=shape, color=colour, linestyle="", label=decision))
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    axes.set(xlabel="rewording (0 is a copy)", ylabel="meaning (1 is surely kept)")
+    axes.grid(linewidth=0.5)
+    figure.legend(handles=legend, loc="outside upper center", ncols=len(legend), handletextpad=0)

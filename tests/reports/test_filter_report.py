@@ -1,0 +1,47 @@
+import random
+import re
+
+from parasift.batch.tally import DECISIONS, Tally
+from parasift.files.pairs import PairRow
+from parasift.judge.reasons import REASONS
+from parasift.judge.verdict import Evidence, Verdict
+from parasift.reports.filter_report import filter_report
+from parasift.text.span import Span
+
+ATTACK = "<script>alert(1)</script>"
+
+
+def report(tally, **given):
+    settings = {"name": "rows.csv", "notes": [], "signature": "the-signature", "caveat": None}
+    return filter_report(tally, **settings | given)
+
+
+def test_evidence_is_marked_and_all_text_is_escaped():
+    tally = Tally()
+    evidence = Evidence("negation", ATTACK, [], [Span(0, 3)])
+    verdict = Verdict("reject", 0.1, 0.1, 0.5, ["negation"], [evidence], "")
+    tally.add(PairRow({}, ATTACK, f"Not {ATTACK}", None, f"{ATTACK}, line 2"), verdict)
+    html = report(tally, name=ATTACK, notes=[ATTACK], caveat="It can't see roles.")
+    assert "<mark>Not</mark> &lt;script&gt;" in html
+    assert "<script" not in html
+    assert all(part in html for part in ("the-signature", "see roles", "line 2", "<svg"))
+    assert re.findall(r'(?:href|src)="[^#]', html) == []
+
+
+def test_the_report_is_small_and_repeatable_however_much_it_covers():
+    tally, draw = Tally(), random.Random(1)
+    row = PairRow({}, "word " * 20_000, "other " * 15_000, None, "rows.csv, line 2")
+    spans = [Span(at, at + 4) for at in range(0, 80_000, 500)]
+    for _ in range(20_000):
+        reason = draw.choice(list(REASONS))
+        evidence = [Evidence(reason, "long " * 1000, spans, spans)]
+        numbers = (draw.random() for _ in range(3))
+        tally.add(row, Verdict(draw.choice(DECISIONS), *numbers, [reason], evidence, ""))
+    html = report(tally)
+    assert len(html) < 600_000
+    assert all(f'id="{reason}"' in html for reason in REASONS)
+    assert html == report(tally)
+
+
+def test_a_file_of_no_pairs_has_a_report():
+    assert "0.0%" in report(Tally())
