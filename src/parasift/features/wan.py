@@ -62,7 +62,7 @@ class Choices:
     """What the paper leaves open. The defaults won a cross-validation on MSRP's training split."""
 
     tokens: Literal["white space", "parser", "parser, no punctuation"] = "parser, no punctuation"
-    lower_case: bool = False
+    lower_case: bool = True
     punctuation_nodes: bool = True
     smooth_bleu: bool = True
     """Add 1 to both terms of the 2- and 3-gram precisions. There is never a brevity penalty."""
