@@ -7,6 +7,14 @@ from typing import Annotated
 import typer
 
 from parasift import __version__
+from parasift.cli.check import check
+from parasift.cli.compare import compare
+from parasift.cli.cost import cost
+from parasift.cli.evaluate import evaluate
+from parasift.cli.features import features
+from parasift.cli.filter import filter_file
+from parasift.cli.reproduce import reproduce
+from parasift.cli.train import train
 from parasift.errors import ParasiftError
 
 BAD_INPUT = 2
@@ -35,6 +43,16 @@ def root(
     ] = False,
 ) -> None:
     """Is this rewrite a good paraphrase? It must keep the meaning and really change the words."""
+
+
+app.command()(check)
+app.command("filter")(filter_file)
+app.command()(features)
+app.command()(train)
+app.command()(evaluate)
+app.command()(compare)
+app.command()(reproduce)
+app.command()(cost)
 
 
 def main() -> None:

@@ -1,9 +1,12 @@
 """The options that choose a judge and set its standard, for every command that judges."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from parasift.judge.judge import Judge
 
 Model = Annotated[
     str,
@@ -55,3 +58,25 @@ Protect = Annotated[
         "--protect", metavar="REGEX", help="More text that must survive the rewrite. Repeatable."
     ),
 ]
+
+
+def load_judge(
+    model: Model,
+    task: Task,
+    allow: Allow = None,
+    min_rewording: MinRewording = None,
+    max_copied_run: MaxCopiedRun = None,
+    glossary: Glossary = None,
+    protect: Protect = None,
+) -> "Judge":
+    from parasift.judge.judge import Judge
+
+    return Judge.load(
+        model,
+        task=task,
+        allow=allow or (),
+        min_rewording=min_rewording,
+        max_copied_run=max_copied_run,
+        glossary=glossary,
+        protect=protect or (),
+    )

@@ -1,0 +1,142 @@
+"""`parasift evaluate`: score a model on labelled pairs, or cross-validate a learner."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parasift.cli import console, judge_options, labelled, table_options
+
+if TYPE_CHECKING:
+    from parasift.learn.evaluation import Evaluation
+
+_FOLDS = 10
+
+Folds = Annotated[
+    int | None,
+    typer.Option(
+        "--folds", metavar="N", min=2, help="Cross-validate a learner, in place of using --model."
+    ),
+]
+Repeats = Annotated[
+    int,
+    typer.Option("--repeats", metavar="N", min=1, max=100, help="Cross-validate this many times."),
+]
+Curve = Annotated[
+    Path | None,
+    typer.Option(
+        "--curve", metavar="OUT", help="Also write the precision-recall curve as a table, for cost."
+    ),
+]
+
+
+def evaluate(
+    file: labelled.File,
+    label: labelled.Label = None,
+    model: judge_options.Model = "default",
+    task: judge_options.Task = None,
+    folds: Folds = None,
+    repeats: Repeats = 1,
+    group: labelled.Group = None,
+    precision: labelled.Precision = labelled.PRECISION,
+    as_json: labelled.Json = False,
+    report: labelled.Report = None,
+    curve: Curve = None,
+    feature_set: labelled.FeatureSet = None,
+    learner: labelled.LearnerName = None,
+    k: labelled.Neighbours = labelled.K,
+    weighting: labelled.Weighting = labelled.WEIGHTING,
+    unpruned: labelled.Unpruned = False,
+    seed: labelled.Seed = 0,
+    source: table_options.Source = None,
+    candidate: table_options.Candidate = None,
+    sheet: table_options.Sheet = None,
+    encoding: table_options.Encoding = None,
+    input_format: table_options.InputFormat = None,
+    allow: judge_options.Allow = None,
+    min_rewording: judge_options.MinRewording = None,
+    max_copied_run: judge_options.MaxCopiedRun = None,
+    glossary: judge_options.Glossary = None,
+    protect: judge_options.Protect = None,
+) -> None:
+    """Score a model on labelled pairs, or cross-validate a learner.
+
+    A `review` decision counts as not accepted. AUC and the curve go by `score`. With --folds and a
+    trained --model, that model's learner and features are trained anew in each fold.
+
+    \b
+    Examples:
+      parasift evaluate labelled.csv --report report.html
+      parasift evaluate held-out.csv --model my-model --json
+      parasift evaluate labelled.csv --folds 10 --group worker --curve curve.csv
+      parasift evaluate labelled.csv --folds 10 --repeats 10 --set burrows2013 --learner knn
+    """
+    from parasift.errors import InputError
+    from parasift.features.sets import feature_names
+    from parasift.files.output import check_outputs
+    from parasift.files.writing import output_format
+    from parasift.judge.models import load_model
+    from parasift.learn.learners import Learner
+
+    check_outputs([report, curve], [file, glossary])
+    if curve:
+        output_format(curve)
+    standard = (allow, min_rewording, max_copied_run, glossary, protect)
+    if learner or feature_set or repeats > 1:
+        folds = folds or _FOLDS
+    settings = Learner(learner or labelled.LEARNER, k, weighting, not unpruned, seed)
+    features = feature_names(feature_set or labelled.FEATURE_SET)
+    if folds and any(setting is not None for setting in standard):
+        raise InputError(
+            "Cross-validation measures a learner alone, so a judge's settings, such as --allow or "
+            "--glossary, would do nothing.\nDrop them, or drop --folds."
+        )
+    if folds and model != "default":
+        trained = load_model(model, task).trained
+        if trained is None or learner or feature_set:
+            raise InputError(
+                f"Cross-validation trains a learner, and can't also use --model {model}.\n"
+                "Drop --model, or else drop --folds, --repeats, --learner and --set."
+            )
+        settings, features = Learner(**{**trained.learner, "seed": seed}), trained.features
+
+    rows = labelled.read(
+        file,
+        label,
+        group,
+        source=source,
+        candidate=candidate,
+        sheet=sheet,
+        encoding=encoding,
+        format=input_format,
+    )
+    if folds:
+        training = labelled.prepare(settings, features, rows)
+        with console.waiting("Cross-validating"):
+            evaluation = training.cross_validated(folds=folds, repeats=repeats, precision=precision)
+    else:
+        judge = judge_options.load_judge(model, task, *standard)
+        evaluation = labelled.judge_rows(judge, rows, precision)
+
+    _write(evaluation, report, curve)
+    if as_json:
+        print(json.dumps(evaluation.to_dict(), allow_nan=False))
+    else:
+        labelled.show(evaluation)
+    labelled.warn(evaluation)
+
+
+def _write(evaluation: "Evaluation", report: Path | None, curve: Path | None) -> None:
+    from parasift.files.writing import open_writer
+
+    if report:
+        from parasift.reports.evaluation import evaluation_page
+        from parasift.reports.page import write_page
+
+        write_page(report, evaluation_page(evaluation))
+    if curve:
+        good_share = float(evaluation.rows.labels.mean())
+        with open_writer(curve, ["threshold", "precision", "recall", "good_share"]) as write:
+            for point in evaluation.curve.frontier():
+                write({**point._asdict(), "good_share": good_share})

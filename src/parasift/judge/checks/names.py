@@ -1,0 +1,123 @@
+"""A name replaced by another, or brought in from nowhere."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from parasift.features.alignment import Support
+from parasift.judge.findings import Finding
+from parasift.text.reading import Passage
+from parasift.text.span import Span
+from parasift.text.words import Word, stem_set, word_set
+
+# Whether a word is a name wherever it stands, or None where that isn't known.
+NameTest = Callable[[str], bool | None]
+
+_TITLES = stem_set(
+    "mr mrs ms miss dr doctor prof professor sir madam st saint mt mount inc corp co ltd "
+    "president senator sen governor gov general gen ok okay tv internet"
+)
+# Names for one country or people that share too few letters to be matched by spelling.
+_ALIASES = [
+    stem_set(group)
+    for group in (
+        "US USA America American States United",
+        "UK Britain British Kingdom United",
+        "Netherlands Holland Dutch",
+        "France French",
+        "Spain Spanish",
+        "Greece Greek",
+        "Denmark Danish",
+        "Switzerland Swiss",
+        "Ireland Irish",
+        "Poland Polish",
+        "Finland Finnish",
+        "Wales Welsh",
+        "Norway Norwegian",
+    )
+]
+_INSIDE_NAMES = word_set("of the and for")
+
+
+class Name(NamedTuple):
+    word: Word
+    sure: bool
+    """A capital at the start of a sentence proves nothing."""
+
+
+def check_names(
+    support: Support, premise: Passage, claims: Passage, is_name: NameTest
+) -> Iterator[Finding]:
+    """`premise` and `claims` are the whole texts that the support was drawn from."""
+    claim, focus = support.claim, support.focus
+    strangers = [name for name in names(claim, is_name) if not _mentions(focus, name, claim)]
+    if not strangers:
+        return
+    new = [name for name in strangers if not _mentions(premise, name, claim)]
+    unused = [name for name in names(focus, is_name) if not _mentions(claim, name, focus)]
+    lost = [name for name in unused if not _mentions(claims, name, focus)]
+    if new and unused:
+        sure = sum(any(name.sure for name in side) for side in (new, lost or unused))
+        if sure:
+            weight = (6.0 if sure == 2 else 2.0) * (1 if lost else 0.6)
+            yield Finding("name", _spans(lost or unused), _spans(new), weight)
+    elif any(name.sure for name in new):
+        yield Finding("adds", [], _spans(new), 2.0)
+    elif all(any(name.sure for name in side) for side in (strangers, unused)):
+        yield Finding("name", _spans(unused), _spans(strangers), 1.5)
+
+
+def names(passage: Passage, is_name: NameTest) -> list[Name]:
+    words = [
+        (at, item)
+        for at, item in enumerate(passage.items)
+        if item.is_content and item.stem[0].isalpha() and item.stem not in _TITLES
+    ]
+    capitals = [item.span.of(passage.text)[0].isupper() for _, item in words]
+    # In a headline, a shout or a lower-case message, capitals say nothing.
+    caseless = not any(map(str.isupper, passage.written)) or (len(words) > 3 and all(capitals))
+    starts = {span.start for span in passage.spans}
+    found = []
+    for (at, item), capital in zip(words, capitals, strict=True):
+        written = item.span.of(passage.text).partition("'")[0]
+        opens = at == 0 or item.span.start in starts or set(passage.gap(at)) & set('":!?')
+        if capital and not opens and not caseless:
+            found.append(Name(item, True))
+        elif capital or caseless:
+            known = is_name(written)
+            if known or (known is None and capital and not caseless):
+                found.append(Name(item, bool(known)))
+    return found
+
+
+def _spans(found: list[Name]) -> list[Span]:
+    sure = [name.word.span for name in found if name.sure]
+    return sure or [name.word.span for name in found]
+
+
+def _mentions(passage: Passage, name: Name, home: Passage) -> bool:
+    """Whether the passage has the name, a form of it, its initials, or what they stand for."""
+    word = name.word
+    if word.stem in passage.stems or any(word.key == each.key for each in passage.words):
+        return True
+    if any(word.stem in group and group & passage.stems for group in _ALIASES):
+        return True
+    if len(word.key) > 1 and word.span.of(home.text).isupper() and word.key in _initials(passage):
+        return True
+    short_forms = {item.key for item in passage.items if item.span.of(passage.text).isupper()}
+    if any(len(key) > 1 and word.key[0] in key and key in _initials(home) for key in short_forms):
+        return True
+    return any(_is_derived(word.key, item.key) for item in passage.items)
+
+
+def _initials(passage: Passage) -> str:
+    return "".join(item.key[0] for item in passage.items if item.key not in _INSIDE_NAMES)
+
+
+def _is_derived(one: str, other: str) -> bool:
+    """Italy and Italian, Calif and California; but not Austria and Australia, or Iran and Iraq."""
+    if one[:4] != other[:4] or len(one) < 4:
+        return False
+    shared = len(os.path.commonprefix([one, other]))
+    short, long = sorted((one[shared:], other[shared:]), key=len)
+    return short in ("", "a", "y", "o", "e", "ey") and len(long) > 1 or (short, long) == ("", "n")

@@ -1,0 +1,112 @@
+"""One text denies what the other says."""
+
+from collections.abc import Iterator
+
+from parasift.features.alignment import Support
+from parasift.judge.findings import Finding
+from parasift.text.reading import Passage
+from parasift.text.words import Word, stem_set, word_set
+
+# Words that deny without a "not".
+_DENYING = stem_set(
+    "deny refuse lack unable ban prohibit forbid hardly barely scarcely rarely seldom impossible"
+)
+_DENYING_BEFORE_TO = stem_set("fail decline neglect forget")
+# Words by which a denial can be turned into a plain statement: "not until" is "only after".
+_RECASTING = stem_set(
+    "only unless until except still yet instead rather few little fail failure reject decline "
+    "prevent avoid stop cease quit doubt absent absence free miss forget ignore unlikely"
+)
+_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+_CLAUSE_OPENERS = word_set("and but because although though while whereas if unless so who which")
+_NOT_DENIALS = {("not", "only"), ("not", "just"), ("no", "matter"), ("no", "doubt"), ("or", "not")}
+
+
+def check_negation(support: Support) -> Iterator[Finding]:
+    claim, focus = support.claim, support.focus
+    in_claim = negators(claim)
+    # The support may deny other things than the claim speaks of.
+    in_focus = [at for at in negators(focus) if _clause(focus, at) & claim.content]
+    if not in_focus and (in_claim or len(focus.spans) == 1):
+        in_focus = negators(focus)
+    denying_claim, denying_focus = _denying(claim, focus), _denying(focus, claim)
+    claim_words = [*(claim.items[at] for at in in_claim), *denying_claim]
+    focus_words = [*(focus.items[at] for at in in_focus), *denying_focus]
+    if len(claim_words) % 2 == len(focus_words) % 2 and bool(claim_words) == bool(focus_words):
+        return
+
+    weight = 0.0
+    if len(claim_words) % 2 != len(focus_words) % 2:
+        sides = ((claim, in_claim, focus, focus_words), (focus, in_focus, claim, claim_words))
+        for passage, positions, other, others_words in sides:
+            if len(positions) > len(others_words):
+                weight = max(_weight(passage, at, other) for at in positions)
+        if any(word.key.startswith(_PREFIXES) for word in (*denying_claim, *denying_focus)):
+            weight = max(weight, 1.5)
+    spans = [[word.span for word in words] for words in (focus_words, claim_words)]
+    yield Finding("negation", *spans, weight=weight)
+
+
+def negators(passage: Passage) -> list[int]:
+    """The positions of the items that deny. The "no" of "no more than 40" is part of a number."""
+    items = passage.items
+    stems = ["", *(item.stem for item in items), ""]
+    limits = [each.phrase for each in passage.quantities if each.bound]
+    return [
+        at
+        for at, item in enumerate(items)
+        if item.is_negator
+        and _NOT_DENIALS.isdisjoint([tuple(stems[at : at + 2]), tuple(stems[at + 1 : at + 3])])
+        and not any(item.span.overlaps(limit) for limit in limits)
+        and not (item.key == "no" and _stands_alone(passage, at))
+    ]
+
+
+def _stands_alone(passage: Passage, at: int) -> bool:
+    """ "No, thanks" and "No. 5"."""
+    return at + 1 == len(passage.items) or bool(passage.gap(at + 1).strip(" -"))
+
+
+def _denying(passage: Passage, other: Passage) -> list[Word]:
+    """The words that deny by their sense, where the other text doesn't use them too."""
+    other_keys = {item.key for item in other.items}
+
+    def denies(at: int, word: Word) -> bool:
+        following = [item.stem for item in passage.items[at + 1 : at + 3]]
+        if word.stem == "too":
+            return following[1:] in (["to"], ["for"])
+        if word.stem in _DENYING_BEFORE_TO:
+            return following[:1] == ["to"]
+        bases = [word.key.removeprefix(prefix) for prefix in _PREFIXES]
+        prefixed = any(base != word.key and len(base) > 3 and base in other_keys for base in bases)
+        return word.stem in _DENYING or prefixed
+
+    return [
+        word
+        for at, word in enumerate(passage.items)
+        if word.stem not in other.stems and denies(at, word)
+    ]
+
+
+def _weight(passage: Passage, at: int, other: Passage) -> float:
+    """Most where the very word that is denied stands undenied in the other text."""
+    denied = next((item for item in passage.items[at + 1 : at + 5] if item.is_content), None)
+    if (other.stems ^ passage.stems) & _RECASTING:
+        return 0.0
+    if denied and denied.stem in other.content:
+        # "Did not pass the test" has no "pass" in "failed the test"; but "no cars" has its "cars"
+        # in "closed to cars", so a denied noun counts for less.
+        new_words = other.content - passage.content
+        return 2.0 if new_words and passage.items[at].stem in ("no", "without") else 6.0
+    return 1.0
+
+
+def _clause(passage: Passage, at: int) -> set[str]:
+    """The content of the clause, from this item on."""
+    stems = set()
+    for index in range(at + 1, len(passage.items)):
+        item = passage.items[index]
+        if item.stem in _CLAUSE_OPENERS or set(passage.gap(index)) & set(",;:.!?"):
+            break
+        stems.add(item.stem)
+    return stems

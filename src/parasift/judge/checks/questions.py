@@ -1,0 +1,86 @@
+"""Questions and requests: an answer is no rewrite of either, and they can rewrite each other."""
+
+import re
+from collections.abc import Iterator
+
+from parasift.judge.findings import Finding
+from parasift.text.reading import Passage
+from parasift.text.words import AUXILIARIES, BE, MODALS, PRONOUNS, QUESTION_WORDS, word_set
+
+_ASKING = re.compile(
+    r"\b(?:tell|show|give|let|help|remind|explain|describe|list|name|find|check|please|need|want"
+    r"|wonder\w*|curious|like to|'d like|looking for|ask\w*|should|suggest|recommend|let's)\b",
+    re.I,
+)
+_POLITE = re.compile(
+    r"^(?:(?:hey|hi|please|kindly)[, ]+)*"
+    r"(?:(?:can|could|would|will) you (?:please |kindly )?"
+    r"|i(?:'d like| would like| want| need) you to )?",
+    re.I,
+)
+_PLEASE = re.compile(r"(?:,? (?:for me|please))*[.?!]*$", re.I)
+_SOUGHT = {
+    "time": r"when|what (?:time|day|date|year)",
+    "place": r"where",
+    "person": r"who|whom|whose",
+    "reason": r"why|how come",
+    "amount": r"how (?:much|many)",
+    "manner": r"how (?:do|does|did|can|could|should|to|would)",
+}
+_SEEKS = re.compile("|".join(rf"(?P<{kind}>{words})\b" for kind, words in _SOUGHT.items()), re.I)
+_SUBJECTS = PRONOUNS | word_set("the a an this that these those my your our his her their")
+
+
+def check_questions(source: Passage, candidate: Passage) -> Iterator[Finding]:
+    """For texts of one sentence; in a passage, a rhetorical question may become a statement."""
+    if len(source.spans) > 1 or not (source.items and candidate.items):
+        return
+    if _is_question(source) and _is_statement(candidate):
+        yield Finding(
+            "unrelated",
+            source.spans,
+            candidate.spans,
+            weight=8.0,
+            message="One text is a question and the other a statement, such as its answer.",
+        )
+    first, second = (_SEEKS.match(text.text, text.spans[0].start) for text in (source, candidate))
+    if first and second and first.lastgroup != second.lastgroup and len(candidate.spans) == 1:
+        spans = [[text.items[0].span] for text in (source, candidate)]
+        yield Finding("unrelated", *spans, weight=5.0, message="The texts ask different questions.")
+
+
+def as_command(sentence: str) -> str:
+    """ "Could you call a cab, please?" as "Call a cab.": entailment models trip on the frame."""
+    bare = _POLITE.sub("", sentence, count=1)
+    if not bare or (bare == sentence and "please" not in sentence[-9:]):
+        return sentence
+    bare = _PLEASE.sub("", bare, count=1)
+    return f"{bare[:1].upper()}{bare[1:]}."
+
+
+def _is_question(text: Passage) -> bool:
+    first, *rest = (item.stem for item in text.items)
+    if as_command(text.written) != text.written:
+        return False
+    if "?" in text.written[-3:]:
+        return True
+    if text.written[-1] in ".!" or not rest:
+        return False
+    if first in QUESTION_WORDS:
+        return rest[0] in AUXILIARIES or "'" in text.items[0].key or first == "how"
+    return first in BE | MODALS | {"does", "did"} and rest[0] in _SUBJECTS
+
+
+def _is_statement(text: Passage) -> bool:
+    """Not a question, a request, or a bare search phrase such as "capital of Kenya"."""
+    if "?" in text.written or _is_question(text) or text.items[0].stem in QUESTION_WORDS:
+        return False
+    first = text.items[0]
+    about_me = first.stem in ("i", "we") or first.is_content
+    if about_me and _ASKING.search(text.written[:40]):
+        return False
+    if first.stem in _SUBJECTS or first.key in ("yes", "no"):
+        return True
+    # A search phrase has no verb, and seldom a full stop.
+    has_verb = any(item.stem in AUXILIARIES for item in text.items[1:])
+    return text.written[-1] in ".!" and (has_verb or len(text.items) > 4 or len(text.items) < 3)

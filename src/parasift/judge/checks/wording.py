@@ -1,0 +1,54 @@
+"""Too little rewording: near copies, long copied runs, and word-for-word substitution."""
+
+from collections.abc import Iterator
+
+from parasift.features.rewording import copied_runs, substitutions
+from parasift.judge.findings import Finding
+from parasift.text.reading import Passage
+from parasift.text.span import Span
+
+# In one short sentence, a few well-chosen synonyms are a fair rewrite.
+_PASSAGE_WORDS = 25
+
+
+def keys(text: Passage) -> list[str]:
+    return [word.key for word in text.words]
+
+
+def near_copy(source: Passage, candidate: Passage, rewording: float, least: float) -> Finding:
+    kept = _shared(source, candidate, 2) or _shared(source, candidate, 1)
+    message = (
+        f"The rewrite keeps too much of the wording: rewording is {rewording:.2f}, under {least:g}."
+    )
+    return Finding("near_copy", *(kept or (source.spans, candidate.spans)), message=message)
+
+
+def check_copied_run(source: Passage, candidate: Passage, longest: int) -> Iterator[Finding]:
+    if runs := _shared(source, candidate, longest + 1):
+        message = f"The rewrite copies a run of more than {longest} words."
+        yield Finding("near_copy", *runs, message=message)
+
+
+def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
+    if len(candidate.words) < _PASSAGE_WORDS:
+        return
+    replaced, restructured = substitutions(keys(source), keys(candidate))
+    if len(replaced) >= 0.12 * len(candidate.words) and restructured <= 0.3 * len(replaced):
+        yield Finding(
+            "word_swap",
+            [source.words[at].span for at, _ in replaced],
+            [candidate.words[at].span for _, at in replaced],
+            message=f"The rewrite keeps the source's sentences and swaps {len(replaced)} words.",
+        )
+
+
+def _shared(
+    source: Passage, candidate: Passage, length: int
+) -> tuple[list[Span], list[Span]] | None:
+    in_source, in_candidate = copied_runs(keys(source), keys(candidate), length)
+    if not in_candidate:
+        return None
+    return (
+        [source.words[at].span for at in in_source],
+        [candidate.words[at].span for at in in_candidate],
+    )

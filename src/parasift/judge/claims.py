@@ -1,0 +1,109 @@
+"""Whether meaning is kept, claim by claim.
+
+Each sentence of the candidate is a claim that the source must support; for a paraphrase, each
+sentence of the source is also a claim on the candidate. A model gives the log-odds of support,
+the checks lower them, and the weakest claim decides. Both directions go through the same steps,
+so swapping the texts changes nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from parasift.features.alignment import align
+from parasift.judge.checks.names import NameTest, check_names
+from parasift.judge.checks.negation import check_negation
+from parasift.judge.checks.numbers import changes_a_value, check_numbers
+from parasift.judge.checks.opposites import check_opposites
+from parasift.judge.checks.order import check_order
+from parasift.judge.checks.questions import check_questions
+from parasift.judge.checks.roles import check_roles
+from parasift.judge.checks.slots import check_slots
+from parasift.judge.checks.strength import check_strength
+from parasift.judge.checks.wrappers import check_refusal
+from parasift.judge.comparison import Comparison
+from parasift.judge.findings import Assessment, Finding
+from parasift.judge.support import SupportModel, repeats
+from parasift.judge.tasks import Task
+from parasift.judge.weighing import Claim, weigh
+from parasift.text.reading import Reading
+
+
+def assess_claims(
+    comparisons: Sequence[Comparison], model: SupportModel, task: Task, allow: frozenset[str]
+) -> list[Assessment]:
+    groups = [_claims(comparison, task, model.is_name) for comparison in comparisons]
+    claims = [claim for group in groups for claim in group]
+    mendable = [(claim, mends) for claim in claims if (mends := claim.mends(allow))]
+    questions = [*((claim, {}) for claim in claims), *mendable]
+    answers = model.backing(
+        [(claim.support, mends) for claim, mends in questions], parallel=task.both_ways
+    )
+    for (claim, mends), answer in zip(questions, answers, strict=True):
+        if mends:
+            claim.mended = answer
+        else:
+            claim.backing = answer
+    return [
+        weigh(
+            group, _whole_findings(comparison, task) + _unrelated(comparison, group, model), allow
+        )
+        for comparison, group in zip(comparisons, groups, strict=True)
+    ]
+
+
+def _claims(comparison: Comparison, task: Task, is_name: NameTest) -> list[Claim]:
+    source, candidate = comparison.readings
+    if comparison.is_copy and not changes_a_value(source.whole, candidate.whole):
+        return []
+    claims = list(_claims_on(source, candidate, task, is_name, backward=False))
+    if task.both_ways:
+        claims += _claims_on(candidate, source, task, is_name, backward=True)
+    return claims
+
+
+def _claims_on(
+    premise: Reading, claims: Reading, task: Task, is_name: NameTest, *, backward: bool
+) -> Iterator[Claim]:
+    for support in align(premise, claims, parallel=task.both_ways):
+        findings = list(check_numbers(support, premise.whole, claims.whole))
+        if not repeats(support):
+            findings += [
+                *check_negation(support),
+                *check_names(support, premise.whole, claims.whole, is_name),
+                *check_roles(support, is_name),
+                *check_order(support),
+                *check_opposites(support),
+                *check_strength(support),
+            ]
+        yield Claim(support, findings, backward)
+
+
+def _whole_findings(comparison: Comparison, task: Task) -> list[Finding]:
+    """From the checks that look at both texts whole."""
+    source, candidate = (reading.whole for reading in comparison.readings)
+    findings = list(check_slots(source, candidate, may_omit=not task.both_ways))
+    if comparison.is_copy:
+        return findings
+    findings += check_refusal(source, candidate)
+    if task.both_ways:
+        findings += check_questions(source, candidate)
+        backward = [*check_refusal(candidate, source), *check_questions(candidate, source)]
+        findings += [finding.reversed() for finding in backward]
+    return findings
+
+
+def _unrelated(comparison: Comparison, claims: list[Claim], model: SupportModel) -> list[Finding]:
+    """Next to nothing is supported, and the texts have hardly a word or a sense in common."""
+    source, candidate = (reading.whole for reading in comparison.readings)
+    fewest = min(len(source.content), len(candidate.content))
+    if len(source.content & candidate.content) >= 0.2 * fewest:
+        return []
+    if sum(claim.is_doubted for claim in claims) <= 0.8 * len(claims):
+        return []
+    if len(source.content) + len(candidate.content) < 30:  # In long texts, any word has kin.
+        words = [
+            [each.key for each in text.items if each.is_content] for text in (source, candidate)
+        ]
+        found = {each.reason for claim in claims for each in claim.findings if each.weight > 3}
+        if "contradiction" in found or model.are_akin(*words):
+            return []
+    return [Finding("unrelated", source.spans, candidate.spans, weight=0)]

@@ -1,0 +1,99 @@
+"""A pair made ready for a model, with all that can be said of it without one."""
+
+from dataclasses import dataclass
+
+from parasift.features.rewording import is_copy, rewording
+from parasift.judge.checks import wording
+from parasift.judge.checks.wrappers import unwrap
+from parasift.judge.findings import Finding
+from parasift.judge.standard import Standard
+from parasift.text.cleaning import Cleaned, clean
+from parasift.text.language import foreign_language
+from parasift.text.pair import Pair
+from parasift.text.reading import Reading, read
+from parasift.text.span import Span
+from parasift.text.words import split_words
+
+MAX_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Barred:
+    """A pair that no model is asked about."""
+
+    source: Cleaned
+    candidate: Cleaned
+    finding: Finding
+    rewording: float = 0.0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pair: Pair
+    source: Cleaned
+    candidate: Cleaned
+    readings: tuple[Reading, Reading]
+    """The source and the candidate, less their wrappers."""
+    is_copy: bool
+    rewording: float
+    wrappers: list[Span]
+
+
+def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
+    given = pair.source, pair.candidate
+    overlong = [len(text.strip()) > MAX_CHARACTERS for text in given]
+    if any(overlong) and "too_long" not in standard.allow:
+        return _too_long(given, overlong)
+
+    source, candidate = map(clean, given)
+    blank = [not any(map(str.isalnum, text.text)) for text in (source, candidate)]
+    if any(blank):
+        message = f"The {'rewrite' if blank[1] else 'source'} has no words."
+        return Barred(source, candidate, Finding("empty", message=message))
+
+    bodies = unwrap(source.text, candidate.text), unwrap(candidate.text, source.text)
+    plain = bodies[0].body.of(source.text), bodies[1].body.of(candidate.text)
+    copied = is_copy(*plain)
+    if "language" not in standard.allow and (foreign := _foreign(source, candidate, plain, copied)):
+        keys = ([word.key for word in split_words(text)] for text in plain)
+        return Barred(source, candidate, foreign, 0.0 if copied else rewording(*keys))
+
+    first, second = (
+        read(text.text, unwrapped.body, standard.glossary, standard.protect)
+        for text, unwrapped in zip((source, candidate), bodies, strict=True)
+    )
+    new = 0.0 if copied else rewording(wording.keys(first.whole), wording.keys(second.whole))
+    return Comparison(pair, source, candidate, (first, second), copied, new, bodies[1].wrappers)
+
+
+def _too_long(given: tuple[str, str], overlong: list[bool]) -> Barred:
+    """The spans are what lies past the limit."""
+    source, candidate = (Cleaned.stripped(text) for text in given)
+    spans = [
+        [Span(MAX_CHARACTERS, len(text.text))] if over else []
+        for text, over in zip((source, candidate), overlong, strict=True)
+    ]
+    name, text = ("rewrite", candidate) if overlong[1] else ("source", source)
+    message = (
+        f"The {name} has {len(text.text):,} characters, past the limit of {MAX_CHARACTERS:,}, "
+        "so the pair was not judged."
+    )
+    return Barred(
+        source, candidate, Finding("too_long", spans[0], spans[1], message=message, sure=False)
+    )
+
+
+def _foreign(
+    source: Cleaned, candidate: Cleaned, plain: tuple[str, str], copied: bool
+) -> Finding | None:
+    languages = [foreign_language(text) for text in plain]
+    # A disguised copy of an English text may look foreign, but is not.
+    if not (all(languages) if copied else any(languages)):
+        return None
+    spans = [
+        [Span(0, len(text.text))] if language else []
+        for text, language in zip((source, candidate), languages, strict=True)
+    ]
+    name, language = ("rewrite", languages[1]) if languages[1] else ("source", languages[0])
+    message = f"The {name} seems to be in {language}, and the models know only English."
+    return Finding("language", spans[0], spans[1], message=message, sure=False)

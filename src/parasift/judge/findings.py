@@ -1,0 +1,46 @@
+"""What the checks report, before it is weighed into a verdict."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from parasift.text.span import Span
+
+# Log-odds that leave no doubt. A finding of this weight outweighs any model.
+CERTAIN = 14.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A sign of a fault, with spans in the cleaned texts.
+
+    A check that holds a claim against its support reports as if the support were the source and
+    the claim the candidate; `reversed` turns the finding round where they were the other way.
+    """
+
+    reason: str
+    source: list[Span] = field(default_factory=list)
+    candidate: list[Span] = field(default_factory=list)
+    weight: float = CERTAIN
+    """How far it lowers the log-odds that a claim is supported. At 0 it can only explain a doubt."""
+    message: str | None = None
+    """In place of the reason's usual sentence."""
+    sure: bool = True
+    """A pair with only unsure findings goes to review."""
+
+    def reversed(self) -> "Finding":
+        reason = {"adds": "omits", "omits": "adds"}.get(self.reason, self.reason)
+        return replace(self, reason=reason, source=self.candidate, candidate=self.source)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A model's answer for one pair."""
+
+    meaning: float
+    permitted: float
+    """The same probability, but forgiving the faults that the user allows."""
+    findings: list[Finding]
+
+
+def probability(log_odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)

@@ -1,0 +1,149 @@
+"""The judge: a model, a task and a standard, applied to pairs."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from parasift import __version__
+from parasift.errors import InputError
+from parasift.judge.comparison import Barred, Comparison, compare
+from parasift.judge.explain import explain
+from parasift.judge.findings import Assessment, Finding
+from parasift.judge.form import judge_form
+from parasift.judge.models import LoadedModel, load_model
+from parasift.judge.standard import GlossarySource, Standard
+from parasift.judge.verdict import Decision, Verdict
+from parasift.text.pair import Pair
+
+# How far `check_many` reads ahead, to have texts of like length to batch.
+_CHUNK_PAIRS = 128
+_CHUNK_CHARACTERS = 100_000
+
+
+class Judge:
+    """Judges pairs. Get one from `Judge.load`, and keep it: loading takes about a second."""
+
+    def __init__(self, model: LoadedModel, standard: Standard) -> None:
+        self._model = model
+        self._standard = standard
+        self.model = model.name
+        self.task = model.task.name
+        self.caveat = model.caveat
+        """What this model can't see, where users should be told."""
+        parts = {"parasift": __version__, "model": model.label, "task": self.task}
+        parts |= standard.settings()
+        self.signature = "|".join(f"{name}:{value}" for name, value in parts.items())
+
+    @classmethod
+    def load(
+        cls,
+        model: str | os.PathLike[str] = "default",
+        *,
+        task: str | None = None,
+        allow: str | Iterable[str] = (),
+        min_rewording: float | None = None,
+        max_copied_run: int | None = None,
+        glossary: GlossarySource | None = None,
+        protect: str | Iterable[str | re.Pattern[str]] = (),
+    ) -> "Judge":
+        """Load a model by name or from a folder. `task` is `paraphrase`, or a trained model's own.
+
+        `allow` names reasons that are no fault. Less rewording than `min_rewording`, or a copied
+        run of more than `max_copied_run` words, is a `near_copy`. `glossary` is a file, or groups
+        of terms that mean the same. Whatever `protect`'s patterns match must survive the rewrite.
+        """
+        standard = Standard.checked(allow, min_rewording, max_copied_run, glossary, protect)
+        return cls(load_model(model, task), standard)
+
+    def check(self, source: str, candidate: str, *, work_seconds: float | None = None) -> Verdict:
+        return next(self.check_many([Pair(source, candidate, work_seconds=work_seconds)]))
+
+    def check_many(self, pairs: Iterable[Pair | Sequence[str]]) -> Iterator[Verdict]:
+        """A verdict for each pair, lazily and in order."""
+        for chunk in _chunks(pairs):
+            compared = [compare(pair, self._standard) for pair in chunk]
+            ready = [each for each in compared if isinstance(each, Comparison)]
+            assessments = iter(self._model.assess(ready, self._standard) if ready else ())
+            for each in compared:
+                if isinstance(each, Barred):
+                    yield self._barred(each)
+                else:
+                    yield self._assessed(each, next(assessments))
+
+    def _barred(self, pair: Barred) -> Verdict:
+        findings = [] if pair.finding.reason in self._standard.allow else [pair.finding]
+        return self._verdict(pair, 0.0, 0.0, findings)
+
+    def _assessed(self, pair: Comparison, assessment: Assessment) -> Verdict:
+        learnt = self._model.trained is not None
+        factor, findings = judge_form(pair, self._model.task, self._standard, learnt=learnt)
+        score = assessment.permitted * factor
+        return self._verdict(pair, score, assessment.meaning, [*findings, *assessment.findings])
+
+    def _verdict(
+        self, pair: Comparison | Barred, score: float, meaning: float, findings: list[Finding]
+    ) -> Verdict:
+        evidence = explain(findings, pair.source, pair.candidate)
+        reasons = [each.reason for each in evidence]
+        decision: Decision = "accept"
+        if reasons:
+            decision = "reject" if any(finding.sure for finding in findings) else "review"
+        return Verdict(decision, score, meaning, pair.rewording, reasons, evidence, self.signature)
+
+
+def check(
+    source: str,
+    candidate: str,
+    *,
+    model: str | os.PathLike[str] = "default",
+    task: str | None = None,
+    allow: str | Iterable[str] = (),
+    min_rewording: float | None = None,
+    max_copied_run: int | None = None,
+    glossary: GlossarySource | None = None,
+    protect: str | Iterable[str | re.Pattern[str]] = (),
+) -> Verdict:
+    """Judge one pair, with the options of `Judge.load`. A named model stays loaded for the next."""
+    standard = Standard.checked(allow, min_rewording, max_copied_run, glossary, protect)
+    load = load_model if Path(model).exists() else _kept_model
+    return Judge(load(model, task), standard).check(source, candidate)
+
+
+_kept_model = lru_cache(maxsize=4)(load_model)
+
+
+def _chunks(pairs: Iterable[Pair | Sequence[str]]) -> Iterator[list[Pair]]:
+    chunk: list[Pair] = []
+    characters = 0
+    for number, given in enumerate(pairs, 1):
+        chunk.append(_as_pair(given, number))
+        characters += len(chunk[-1].source) + len(chunk[-1].candidate)
+        if len(chunk) == _CHUNK_PAIRS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
+
+
+def _as_pair(given: Any, number: int) -> Pair:
+    if not isinstance(given, Pair):
+        if (
+            isinstance(given, str | bytes | dict)
+            or not hasattr(given, "__len__")
+            or len(given) != 2
+        ):
+            raise InputError(
+                f"Pair {number} is {given!r:.80}. Give (source, candidate), or a parasift.Pair."
+            )
+        given = Pair(*given)
+    for name, text in (("source", given.source), ("candidate", given.candidate)):
+        if not isinstance(text, str):
+            raise InputError(
+                f"The {name} of pair {number} is {text!r:.80}, not a string. "
+                "Give '' for a missing text."
+            )
+    pair: Pair = given
+    return pair

@@ -1,0 +1,36 @@
+"""`lexical`: how well a passage supports a claim, by their shared words alone."""
+
+from collections.abc import Sequence
+
+from parasift.features.alignment import Support
+from parasift.judge.support import Backing, Respelling, coverage, repeats, unsupported
+
+
+class Overlap:
+    digest = "rules"
+    caveat = (
+        "The lexical model compares words, not senses. It can't tell a synonym from a wrong word, "
+        "and misses contradictions, swapped roles and small additions that are put in new words."
+    )
+
+    def is_name(self, word: str) -> bool | None:
+        return None
+
+    def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool:
+        return False
+
+    def backing(
+        self, claims: Sequence[tuple[Support, Respelling]], *, parallel: bool
+    ) -> list[Backing]:
+        return [Backing(_log_odds(support, parallel), 0.0) for support, _ in claims]
+
+
+def _log_odds(support: Support, parallel: bool) -> float:
+    if repeats(support):
+        return 6.0
+    if not parallel:
+        return 8 * (coverage(support) - 0.7)
+    # New words are expected in a rewrite, as long as they stand for words of the support.
+    spare = len(support.focus.content - support.claim.content)
+    excess = max(0, len(unsupported(support)) - 1.2 * spare - 1)
+    return 4 * (coverage(support) - 0.2) - 1.2 * excess

@@ -1,0 +1,53 @@
+"""What a model must answer for the checks to build on: how well is this claim supported?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from parasift.features.alignment import Support
+from parasift.text.span import Span
+
+# Stretches of a claim, each with the text to read in its place.
+Respelling = dict[Span, str]
+
+
+class Backing(NamedTuple):
+    log_odds: float
+    """That the claim follows from its support."""
+    contradiction: float
+    """The probability that the support denies it."""
+
+
+class SupportModel(Protocol):
+    @property
+    def digest(self) -> str: ...
+
+    @property
+    def caveat(self) -> str | None:
+        """What the model can't see, where users should be told."""
+
+    def is_name(self, word: str) -> bool | None: ...
+
+    def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool:
+        """Whether two lists of different words are near in sense."""
+
+    def backing(
+        self, claims: Sequence[tuple[Support, Respelling]], *, parallel: bool
+    ) -> list[Backing]: ...
+
+
+def repeats(support: Support) -> bool:
+    """Whether the claim is its support, word for word."""
+    claim, focus = ([item.key for item in each.items] for each in (support.claim, support.focus))
+    return claim == focus
+
+
+def unsupported(support: Support) -> list[Span]:
+    """The claim's content words that no premise has."""
+    known = frozenset().union(*(premise.stems for premise in support.premises))
+    return [item.span for item in support.claim.items if item.is_content and item.stem not in known]
+
+
+def coverage(support: Support) -> float:
+    """The share of the claim's content words that a premise has. With none, all are covered."""
+    total = sum(item.is_content for item in support.claim.items)
+    return 1 - len(unsupported(support)) / total if total else 1.0

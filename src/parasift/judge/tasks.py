@@ -1,0 +1,31 @@
+"""The questions that a judge can be asked."""
+
+from dataclasses import dataclass
+
+from parasift.errors import InputError
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    both_ways: bool
+    """Whether the rewrite must also keep all that the source says."""
+    needs_rewording: bool
+    """Whether staying close to the source's words is a fault."""
+
+
+TASKS = {
+    task.name: task
+    for task in (
+        Task("paraphrase", both_ways=True, needs_rewording=True),
+        Task("gist", both_ways=True, needs_rewording=False),
+        Task("faithful", both_ways=False, needs_rewording=False),
+        Task("crowd", both_ways=True, needs_rewording=True),
+    )
+}
+
+
+def find_task(name: str) -> Task:
+    if name not in TASKS:
+        raise InputError(f"There is no task {name!r}. The tasks are: {', '.join(TASKS)}.")
+    return TASKS[name]

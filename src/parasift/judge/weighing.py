@@ -1,0 +1,132 @@
+"""From a pair's claims and findings to its probability, and the names of its faults."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from parasift.features.alignment import Support
+from parasift.judge.findings import CERTAIN, Assessment, Finding, probability
+from parasift.judge.support import Backing, Respelling, coverage, unsupported
+
+# The log-odds of support from which a claim passes, and below which it fails. Between is review.
+_PASS, _FAIL = 0.0, -0.8
+# A finding this heavy names a fault, whatever the model makes of the claim.
+_STRONG = 4.0
+# The faults that can be put right in the claim, so that the model can look past an allowed one.
+_MENDABLE = frozenset(["number", "name"])
+_ONE_SIDED = frozenset(["adds", "omits"])
+
+
+@dataclass
+class Claim:
+    support: Support
+    findings: list[Finding]
+    backward: bool
+    """True for a sentence of the source, held against the candidate."""
+    backing: Backing = Backing(0, 0)  # noqa: RUF009
+    mended: Backing | None = None
+
+    @property
+    def log_odds(self) -> float:
+        return self.backing.log_odds - _weight(self.findings)
+
+    @property
+    def is_doubted(self) -> bool:
+        """By the model alone."""
+        return self.backing.log_odds < _FAIL
+
+    def mends(self, allow: frozenset[str]) -> Respelling:
+        return {
+            wrong: right.of(self.support.focus.text)
+            for finding in self.findings
+            if finding.reason in _MENDABLE & allow
+            for wrong, right in zip(finding.candidate, finding.source, strict=False)
+        }
+
+    def oriented(self, finding: Finding) -> Finding:
+        return finding.reversed() if self.backward else finding
+
+
+def weigh(claims: list[Claim], whole: list[Finding], allow: frozenset[str]) -> Assessment:
+    """`whole` are the findings that belong to no one claim."""
+    meaning = min((claim.log_odds for claim in claims), default=CERTAIN) - _weight(whole)
+    if meaning >= _PASS:
+        return Assessment(probability(meaning), probability(meaning), [])
+    faults = [finding for finding in whole if finding.reason not in allow]
+    if any(finding.reason == "unrelated" for finding in whole):
+        # Between unrelated texts, all else differs too, and isn't worth listing.
+        permitted = meaning if faults else -meaning
+        return Assessment(probability(meaning), probability(permitted), faults)
+
+    judged = [_judge_claim(claim, claims, allow) for claim in claims]
+    permitted = min((log_odds for log_odds, _ in judged), default=CERTAIN) - _weight(faults)
+    faults += [fault for _, found in judged for fault in found]
+    sure = [fault for fault in faults if fault.sure]
+    return Assessment(probability(meaning), probability(permitted), sure or faults)
+
+
+def _weight(findings: Iterable[Finding]) -> float:
+    """Findings with one reason are mostly one fault seen twice, so only the heaviest counts."""
+    heaviest: dict[str, float] = {}
+    for finding in findings:
+        heaviest[finding.reason] = max(finding.weight, heaviest.get(finding.reason, 0))
+    return sum(sorted(heaviest.values()))
+
+
+def _judge_claim(
+    claim: Claim, claims: list[Claim], allow: frozenset[str]
+) -> tuple[float, list[Finding]]:
+    """The claim's log-odds by the user's standard, and its faults that they don't allow."""
+    backing = claim.mended or claim.backing
+    findings = [each for each in claim.findings if each.reason not in _MENDABLE & allow]
+    log_odds = backing.log_odds - _weight(
+        each for each in findings if claim.oriented(each).reason not in allow
+    )
+    if log_odds >= _PASS:
+        return log_odds, []
+    causes = map(claim.oriented, _causes(claim, backing, findings, _is_conflict(claim, claims)))
+    faults = [cause for cause in causes if cause.reason not in allow]
+    if faults and log_odds >= _FAIL:
+        doubt = replace(faults[0], reason="uncertain", message=None, sure=False)
+        return log_odds, [] if "uncertain" in allow else [doubt]
+    return (log_odds, faults) if faults else (CERTAIN, [])
+
+
+def _is_conflict(claim: Claim, claims: list[Claim]) -> bool:
+    """A true conflict fails from both sides. What fails from one is only said by one text."""
+    facing = [other for other in claims if other.backward != claim.backward]
+    return not facing or any(
+        other.log_odds < _PASS and claim.support.claim.spans[0] in other.support.focus.spans
+        for other in facing
+    )
+
+
+def _causes(
+    claim: Claim, backing: Backing, findings: list[Finding], conflict: bool
+) -> list[Finding]:
+    """What is wrong with a claim that fails."""
+    support = claim.support
+    # The model calls any sentence on another subject a contradiction.
+    on_subject = len(support.premises) == 1 or coverage(support) > 0.3
+    denied = conflict and on_subject and backing.contradiction > 0.5
+    named = [
+        finding
+        for finding in findings
+        if finding.reason not in _ONE_SIDED
+        and (denied or finding.weight > (1 if conflict else _STRONG))
+    ]
+    one_sided = [finding for finding in findings if finding.reason in _ONE_SIDED]
+    new = unsupported(support) or support.claim.spans
+    if any(finding.weight >= _STRONG for finding in (*named, *one_sided)):
+        named = [finding for finding in named if finding.weight > 1]  # The rest were guesses.
+    elif denied and all(finding.weight <= 1 for finding in named):
+        old = [
+            item.span
+            for item in support.focus.items
+            if item.is_content and item.stem not in support.claim.stems
+        ]
+        named.append(Finding("contradiction", old or support.focus.spans, new))
+    if named:
+        return named + [finding for finding in one_sided if finding.weight >= _STRONG]
+    if backing.log_odds < _PASS or not one_sided:
+        one_sided.append(Finding("adds", [], new))
+    return one_sided

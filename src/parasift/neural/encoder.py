@@ -1,0 +1,125 @@
+"""A cross-encoder on ONNX Runtime: pairs of texts in, logits out."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from parasift.assets import cached_folder, sha256
+from parasift.errors import ModelError
+from parasift.neural.published import FolderModel, HubModel
+
+# Part of the cache folder's name. Raise it when what `_compile` writes changes.
+_GRAPH_VERSION = 1
+# Batches this small keep their activations in the processor's cache.
+_BATCH_TOKENS = 512
+_MASKED = -1e9
+
+
+class Encoder:
+    """Reads two texts together. Positions are relative, so no length is cut."""
+
+    def __init__(self, folder: Path, digest: str) -> None:
+        self.digest = digest
+        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self.labels = {name.lower(): int(at) for at, name in config.get("id2label", {}).items()}
+        self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text.
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # Threads that spin while they wait are ten times slower on a machine with other work.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            folder / "graph.onnx", options, providers=["CPUExecutionProvider"]
+        )
+
+    @classmethod
+    def load(cls, base: HubModel | FolderModel, adapter: Path | None = None) -> "Encoder":
+        """Load the graph from the cache, after building it there if this is its first use."""
+        digest = base.digest
+        if adapter:
+            digest = hashlib.sha256((digest + sha256(adapter)).encode()).hexdigest()
+        folder = cached_folder(
+            f"encoder-{_GRAPH_VERSION}-{digest[:16]}",
+            lambda draft: _compile(base.files(), adapter, draft),
+        )
+        return cls(folder, digest)
+
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        """One row for each pair, in order."""
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(pairs))]
+        result = np.empty((len(pairs), self._session.get_outputs()[0].shape[1]), np.float32)
+        for batch in _batches_by_length(tokens):
+            ids = np.zeros((len(batch), len(tokens[batch[-1]])), np.int64)
+            padding = np.full(ids.shape, _MASKED, np.float32)
+            for row, index in enumerate(batch):
+                ids[row, : len(tokens[index])] = tokens[index]
+                padding[row, : len(tokens[index])] = 0
+            inputs = {"vectors": self._embeddings[ids], "padding": padding}
+            result[batch] = self._session.run(None, inputs)[0]
+        return result
+
+    def word_vectors(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each word, with no context, from the embedding table."""
+        encodings = self._tokenizer.encode_batch_fast(list(words), add_special_tokens=False)
+        vectors = np.array([self._embeddings[each.ids or [0]].mean(0) for each in encodings])
+        vectors -= self._mean_embedding
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    @cached_property
+    def _mean_embedding(self) -> NDArray[np.float32]:
+        """What common words' vectors all share, and so says nothing about any of them."""
+        return np.asarray(self._embeddings[:30_000:10].mean(0))
+
+    def rank(self, word: str) -> int | None:
+        """The word's place in the vocabulary, commonest first; None if it has no entry there."""
+        rank: int | None = self._tokenizer.token_to_id(f"▁{word}")
+        return rank
+
+
+def _batches_by_length(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for index in sorted(range(len(tokens)), key=lambda index: len(tokens[index])):
+        if batch and (len(batch) + 1) * len(tokens[index]) > _BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def _compile(files: dict[str, Path], adapter: Path | None, folder: Path) -> None:
+    import onnx
+
+    from parasift.neural.deberta import WORD_EMBEDDINGS, build_graph
+    from parasift.neural.weights import merge_adapter, read_weights
+
+    try:
+        config = json.loads(files["config.json"].read_text(encoding="utf-8"))
+        Tokenizer.from_file(str(files["tokenizer.json"]))
+        weights = read_weights(files["model.safetensors"])
+        if adapter:
+            weights = merge_adapter(weights, read_weights(adapter))
+        graph = build_graph(config, weights)
+        embeddings = weights[WORD_EMBEDDINGS]
+    except Exception as error:  # `tokenizers` raises the bare class.
+        raise ModelError(
+            f"{files['config.json'].parent}: can't be read as a DeBERTa-v3 classifier: {error}.\n"
+            "Copy the model's files again, or use --model default."
+        ) from error
+    # With the weights in a file of their own, the runtime maps them and need not parse them.
+    onnx.save(graph, folder / "graph.onnx", save_as_external_data=True, location="graph.weights")
+    np.save(folder / "embeddings.npy", embeddings)
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copyfile(files[name], folder / name)

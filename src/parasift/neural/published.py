@@ -1,0 +1,105 @@
+"""Base weights as their publishers ship them: on the Hugging Face hub, or in a folder."""
+
+import hashlib
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from parasift.assets import sha256
+from parasift.errors import ModelError
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def _digest(checksums: tuple[str, ...]) -> str:
+    return hashlib.sha256("".join(checksums).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class HubModel:
+    """One revision of a published model, with the SHA-256 of each of `FILES`."""
+
+    repository: str
+    revision: str
+    licence: str
+    megabytes: int
+    checksums: tuple[str, ...]
+
+    @property
+    def digest(self) -> str:
+        return _digest(self.checksums)
+
+    def files(self) -> dict[str, Path]:
+        """Take each file from the hub's cache, or download it where it is missing or damaged."""
+        from huggingface_hub import try_to_load_from_cache
+
+        found = {}
+        announced = False
+        for name, checksum in zip(FILES, self.checksums, strict=True):
+            cached = try_to_load_from_cache(self.repository, name, revision=self.revision)
+            if isinstance(cached, str) and sha256(Path(cached)) == checksum:
+                found[name] = Path(cached)
+                continue
+            if not announced:
+                print(
+                    f"Downloading {self.repository} ({self.megabytes} MB, {self.licence}). "
+                    "Later runs need no network.",
+                    file=sys.stderr,
+                )
+                announced = True
+            found[name] = self._download(name, checksum, again=isinstance(cached, str))
+        return found
+
+    def _download(self, name: str, checksum: str, *, again: bool) -> Path:
+        from huggingface_hub import hf_hub_download
+
+        try:
+            path = Path(
+                hf_hub_download(self.repository, name, revision=self.revision, force_download=again)
+            )
+        except Exception as error:  # The hub's client passes on its HTTP library's own errors.
+            cause = str(error).partition("\n")[0].rstrip(". ") or type(error).__name__
+            raise self._unavailable(f"the download failed ({cause})") from error
+        if sha256(path) != checksum:
+            raise self._unavailable(f"the downloaded {name} doesn't match its checksum")
+        return path
+
+    def _unavailable(self, cause: str) -> ModelError:
+        return ModelError(
+            f"The model {self.repository} is not in the cache, and {cause}.\n"
+            "Try again with a network, or go on without one: --model lexical needs no download, "
+            f"and --model FOLDER takes a folder with the model's {', '.join(FILES)}."
+        )
+
+
+@dataclass(frozen=True)
+class FolderModel:
+    """A copy of a published model that the user keeps."""
+
+    folder: Path
+
+    @property
+    def digest(self) -> str:
+        return _digest(tuple(sha256(path) for path in self.files().values()))
+
+    def files(self) -> dict[str, Path]:
+        if missing := [name for name in FILES if not (self.folder / name).is_file()]:
+            raise ModelError(
+                f"{self.folder}: not a model folder, as it lacks {', '.join(missing)}.\n"
+                "Give a folder that `parasift train` wrote, or a copy of a DeBERTa-v3 "
+                f"entailment model such as {NLI_XSMALL.repository}."
+            )
+        return {name: self.folder / name for name in FILES}
+
+
+NLI_XSMALL = HubModel(
+    repository="cross-encoder/nli-deberta-v3-xsmall",
+    revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    licence="Apache-2.0",
+    megabytes=292,
+    checksums=(
+        "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342",
+        "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
+        "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+    ),
+)

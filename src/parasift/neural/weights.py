@@ -1,0 +1,31 @@
+"""Named weights, and the merging of an adapter into them."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+Weights = dict[str, NDArray[np.float32]]
+
+_DOWN, _UP = ".lora_down", ".lora_up"
+
+
+def read_weights(path: Path) -> Weights:
+    return {name: array.astype(np.float32, copy=False) for name, array in load_file(path).items()}
+
+
+def merge_adapter(base: Weights, adapter: Weights) -> Weights:
+    """The base weights with an adapter folded in, so that it costs nothing at run time.
+
+    `LAYER.lora_up @ LAYER.lora_down`, already scaled, is added to `LAYER.weight`. Any other
+    tensor replaces the one of its name: that is how an adapter brings a head of its own.
+    """
+    merged = dict(base)
+    for name, array in adapter.items():
+        if name.endswith(_DOWN):
+            layer = name.removesuffix(_DOWN)
+            merged[f"{layer}.weight"] = base[f"{layer}.weight"] + adapter[layer + _UP] @ array
+        elif not name.endswith(_UP):
+            merged[name] = array
+    return merged

@@ -1,0 +1,47 @@
+"""Terms that mean the same in the user's field."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from parasift.text.cleaning import clean
+from parasift.text.span import Span
+from parasift.text.words import Word, split_words
+
+
+class Term(NamedTuple):
+    """A glossary term in a text. `headword` is the first term of its group."""
+
+    headword: str
+    span: Span
+
+
+class Glossary:
+    """Groups of terms, matched whatever their case or inflection. Groups that share a term join."""
+
+    def __init__(self, groups: Iterable[Sequence[str]] = ()) -> None:
+        self.headwords: dict[tuple[str, ...], str] = {}
+        for group in groups:
+            terms = {_stems(term): term.strip() for term in reversed(group) if _stems(term)}
+            joined = [self.headwords[stems] for stems in terms if stems in self.headwords]
+            headword = joined[0] if joined else next(reversed(terms.values()), "")
+            if joined:
+                terms |= {stems: head for stems, head in self.headwords.items() if head in joined}
+            self.headwords |= dict.fromkeys(terms, headword)
+        self._longest = max(map(len, self.headwords), default=0)
+
+    def find(self, words: Sequence[Word]) -> list[Term]:
+        """The terms among these words, the longest at each place."""
+        terms = []
+        start = 0
+        while self._longest and start < len(words):
+            for end in range(min(start + self._longest, len(words)), start, -1):
+                if headword := self.headwords.get(tuple(word.stem for word in words[start:end])):
+                    span = Span(words[start].span.start, words[end - 1].span.end)
+                    terms.append(Term(headword, span))
+                    break
+            start = end
+        return terms
+
+
+def _stems(term: str) -> tuple[str, ...]:
+    return tuple(word.stem for word in split_words(clean(term).text))

@@ -1,0 +1,54 @@
+"""Whether a text is in English. In doubt it is: a terse command gives little to go on."""
+
+import pycld2
+import regex
+
+from parasift.text.words import FUNCTION_WORDS, split_words, word_set
+
+_LETTER = regex.compile(r"\p{L}")
+_LATIN = regex.compile(r"\p{Latin}")
+_UNREADABLE = regex.compile(r"[^\p{L}\p{M}\p{N}\p{P} ]")
+# Short words that are common in the large languages of the Latin script, and rare in English.
+_FOREIGN = word_set(
+    "el las los una unos por para que qué está estoy muy dónde cómo gracias hola tengo "
+    "il le les une des du je tu nous vous est suis sont pas avec où très merci bonjour "
+    "der das ein eine ist sind ich nicht und wie bitte danke mir "
+    "gli della sono che grazie ciao não uma você obrigado het een ik niet jag inte och"
+)
+# English function words that those languages have too.
+_SHARED = word_set("a an am as do her i in is me no of on per s so to was we will also")
+_LARGE_LANGUAGES = word_set("es fr de it pt nl pl tr sv da no fi cs ro hu id vi")
+
+
+def foreign_language(text: str) -> str | None:
+    """What to call the text's language, or None for English."""
+    latin = len(_LATIN.findall(text)) >= len(_LETTER.findall(text)) / 2
+    readable = _UNREADABLE.sub(" ", text)
+    _, _, (first, *_) = pycld2.detect(readable, isPlainText=True, bestEffort=not latin)
+    name, code, percent, _ = first
+    named = name.replace("_", " ").title() if code not in ("un", "en") else "another language"
+    if not latin:
+        return named
+    if code == "en" and percent > 50:
+        return None
+
+    # Names say nothing about the language around them.
+    words = [
+        word.span.of(text).lower()
+        for index, word in enumerate(split_words(text))
+        if word.key.isalpha() and (index == 0 or not word.span.of(text).istitle())
+    ]
+    english = sum(word in FUNCTION_WORDS and word not in _SHARED for word in words)
+    foreign = sum(word in _FOREIGN for word in words)
+    if english > max(foreign, len(words) / 8):
+        return None
+    if foreign > english:
+        return named
+    _, _, ((_, guess, _, strength), *_) = pycld2.detect(
+        " ".join(words), isPlainText=True, bestEffort=True
+    )
+    if guess in _LARGE_LANGUAGES:
+        sure = len(words) > 1 and (guess == code or strength > 900)
+    else:
+        sure = len(words) > 3 and guess == code and code not in ("un", "en", "sco")
+    return named if sure else None

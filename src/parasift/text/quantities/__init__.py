@@ -1,0 +1,1 @@
+"""Numbers, measures, dates and times in a text, read as values."""

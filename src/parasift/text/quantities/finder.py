@@ -1,0 +1,197 @@
+"""Every quantity in a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from parasift.text.quantities.moments import find_moments
+from parasift.text.quantities.numerals import TOKEN, Numeral, read_numeral, with_fraction
+from parasift.text.quantities.units import Unit, currency_before, read_unit
+from parasift.text.quantities.values import COUNT, Amount, Date, Quantity
+from parasift.text.span import Span
+
+_COUNT_WORDS = {"once": 1, "single": 1, "twice": 2, "thrice": 3, "both": 2, "couple": 2, "pair": 2}
+_MULTIPLES = {"doubl": 2, "tripl": 3, "trebl": 3, "quadrupl": 4, "halv": 0.5}
+_PERIODS = {
+    "hourly": "hour",
+    "daily": "day",
+    "weekly": "week",
+    "fortnightly": "fortnight",
+    "monthly": "month",
+    "yearly": "year",
+    "annual": "year",
+    "annually": "year",
+}
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
+_ONE_OF = ("a", "an", "every", "each", "per")
+
+_MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
+_LESS = "less|fewer|lower|shorter|earlier|younger|smaller|lighter|slower"
+_QUALIFIER = re.compile(
+    rf"\b(?:(?P<lower>not? (?:{_LESS}) than|at least|minimum(?: of)?|upwards of|in excess of)"
+    rf"|(?P<upper>not? (?:{_MORE}) than|at most|up to|maximum(?: of)?|within)"
+    rf"|(?P<lower2>(?:{_MORE}) than|over|above|exceed(?:s|ed|ing)?)"
+    rf"|(?P<upper2>(?:{_LESS}) than|under|below)"
+    r"|(?P<rough>about|around|roughly|approximately|nearly|almost|some|close to|estimated))\s+$",
+    re.I,
+)
+_TRAILING_BOUND = re.compile(
+    rf"(?:\s+\w+)?\s+(?:(?:or|and) (?:(?P<lower>{_MORE}|over|above)|{_LESS}|under|below)"
+    r"|at (?:the )?(?:(?P<lower2>least)|most))\b(?! than)",
+    re.I,
+)
+_MINUS = re.compile(r"(?:(?<![\w%)-])(?<![\d%] )-|\b(?:minus|negative) )$", re.I)
+_BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b", re.I)
+
+
+def find_quantities(text: str, skip: Iterable[Span] = ()) -> list[Quantity]:
+    """The quantities in order, none overlapping another or any of `skip`."""
+    free = list(text)
+    for span in skip:
+        free[span.start : span.end] = "|" * (span.end - span.start)
+    found = []
+    for moment in find_moments("".join(free)):
+        start, end = moment.span
+        if "|" not in free[start:end]:
+            found.append(moment)
+            free[start:end] = "|" * (end - start)
+    found += _Amounts("".join(free))
+    return sorted((_qualified(each, text) for each in found), key=lambda each: each.span)
+
+
+def _qualified(quantity: Quantity, text: str) -> Quantity:
+    start, end = quantity.span
+    words = _QUALIFIER.search(text, max(0, start - 24), start)
+    if words and words["rough"]:
+        return replace(quantity, approximate=True)
+    if words := words or _TRAILING_BOUND.match(text, end):
+        lower = words["lower"] or words["lower2"]
+        return replace(
+            quantity, bound="lower" if lower else "upper", bound_span=Span(*words.span())
+        )
+    return quantity
+
+
+class _Amounts:
+    """The numbers of a text, each with its unit."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.spans = [Span(*match.span()) for match in TOKEN.finditer(text)]
+        self.tokens = [span.of(text).lower() for span in self.spans]
+
+    def __iter__(self) -> Iterator[Quantity]:
+        index = 0
+        while index < len(self.tokens):
+            quantity = self._code(index) or self._numbered(index) or self._implied(index)
+            if quantity:
+                yield quantity
+            index += 1
+            while (
+                quantity and index < len(self.spans) and self.spans[index].end <= quantity.span.end
+            ):
+                index += 1
+
+    def _span(self, start: int, end: int) -> Span:
+        return Span(self.spans[start].start, self.spans[end - 1].end)
+
+    def _token(self, index: int) -> str:
+        return self.tokens[index] if 0 <= index < len(self.tokens) else ""
+
+    def _code(self, index: int) -> Quantity | None:
+        """Versions and long serial numbers have no size: they agree only digit for digit."""
+        token = self.tokens[index]
+        if token.count(".") > 1 or (token.isdecimal() and len(token) > 11):
+            return Quantity(self.spans[index], (Amount(f"code {token}", 0, -1),))
+        return None
+
+    def _numbered(self, index: int) -> Quantity | None:
+        numeral = read_numeral(self.tokens, index)
+        if not numeral:
+            return None
+        start, end = index, numeral.end
+        if numeral.form == "ordinal":
+            value = numeral.value
+            readings = (Amount(COUNT, value, value), Date(day=int(min(value, 99))))
+            spelled = self.tokens[index].isalpha()
+            minor = spelled and value < 3
+            return Quantity(self._span(start, end), readings, incidental=minor, is_cardinal=False)
+
+        units = currency_before(self._token(index - 1))
+        start -= bool(units)
+        values = [numeral.value]
+        touching = end < len(self.spans) and self.spans[end].start == self.spans[end - 1].end
+        if touching and (scale := _SHORT_SCALES.get(self.tokens[end])):
+            # "5m" may be metres or millions; "$5m" may not.
+            if units or not read_unit(self.tokens, end)[0]:
+                values, end = [numeral.value * scale], end + 1
+            else:
+                values.append(numeral.value * scale)
+        if not units:
+            numeral, units, end = self._with_unit(numeral._replace(value=values[0], end=end))
+            values[0] = numeral.value
+
+        span = self._span(start, end)
+        if minus := _MINUS.search(self.text, max(0, span.start - 9), span.start):
+            span, values = Span(minus.start(), span.end), [-value for value in values]
+        elif below := _BELOW_ZERO.match(self.text, span.end):
+            span, values = Span(span.start, below.end()), [-value for value in values]
+        readings = [unit.amount(values[0]) for unit in units] or self._bare(numeral, values[0])
+        readings += [Amount(COUNT, value, value) for value in values[1:]]
+        year = [Date(int(values[0]))] if not units and self._is_year(index, values[0]) else []
+        vague = self.tokens[index] in ("one", "half") and end == index + 1
+        return Quantity(span, (*readings, *year), incidental=vague)
+
+    def _is_year(self, index: int, value: float) -> bool:
+        return 1000 <= value <= 2200 and value % 1 == 0 and "," not in self.tokens[index]
+
+    def _bare(self, numeral: Numeral, value: float) -> list[Amount]:
+        if numeral.form == "fraction":
+            return [Amount("share", value, value, "fraction")]
+        readings = [Amount(COUNT, float(value), value)]
+        # In "2 to 3 million", the first number shares the second's scale.
+        in_range = self._token(numeral.end) in ("to", "-", "–", "and", "or")
+        at = numeral.end + 1 + bool(currency_before(self._token(numeral.end + 1)))
+        if in_range and self._token(at) and (upper := read_numeral(self.tokens, at)):
+            readings.append(Amount(COUNT, value * upper.scale, value * upper.scale))
+        return readings
+
+    def _with_unit(self, numeral: Numeral) -> tuple[Numeral, list[Unit], int]:
+        """The unit after a number, taking in "half an hour" and "1 hour 30 minutes"."""
+        at = numeral.end
+        if numeral.form == "fraction":
+            at += self._token(at) == "of"
+            at += self._token(at) in ("a", "an")
+        elif self._token(at) in ("more", "extra", "full", "whole", "business", "working"):
+            at += 1
+        units, end = read_unit(self.tokens, at)
+        if not units:
+            return numeral, [], numeral.end
+        numeral = with_fraction(self.tokens, numeral._replace(end=end))
+        at = numeral.end + (self._token(numeral.end) == "and")
+        if self._token(at) and (rest := read_numeral(self.tokens, at)):
+            smaller, end = read_unit(self.tokens, rest.end)
+            for unit in units:
+                for part in smaller:
+                    if part.dimension == unit.dimension and rest.value * part.size < unit.size:
+                        value = numeral.value + rest.value * part.size / unit.size
+                        return Numeral(value, end), [unit], end
+        return numeral, units, numeral.end
+
+    def _implied(self, index: int) -> Quantity | None:
+        """Words that carry a number without naming it: "twice", "a week", "daily", "doubled"."""
+        token, span = self.tokens[index], self.spans[index]
+        value = _COUNT_WORDS.get(token) or _MULTIPLES.get(re.sub("(?:e[ds]?|ing)$", "", token))
+        if value:
+            plain = token in ("twice", "thrice")
+            count = Amount(COUNT, value, value)
+            return Quantity(span, (count,), incidental=not plain, is_cardinal=False)
+        if token in _PERIODS:
+            (unit,), _ = read_unit([_PERIODS[token]], 0)
+            return Quantity(span, (unit.amount(1)._replace(figure=-1),), incidental=True)
+        if token in _ONE_OF and len(self._token(index + 1)) > 2:
+            numeral, units, end = self._with_unit(Numeral(1, index + 1))
+            if units:
+                readings = tuple(unit.amount(numeral.value) for unit in units)
+                return Quantity(self._span(index, end), readings, incidental=True)
+        return None

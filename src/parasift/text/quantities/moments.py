@@ -1,0 +1,135 @@
+"""Dates, weekdays and times of day."""
+
+import re
+from collections.abc import Iterator
+
+from parasift.text.quantities.numerals import CARDINALS, ORDINALS, TOKEN, read_numeral
+from parasift.text.quantities.values import Amount, Date, Quantity
+from parasift.text.span import Span
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_NTH = "|".join(ORDINALS)
+
+_MONTH = (
+    r"(?P<month>january|february|march|april|may|june|july|august|september|october|november"
+    r"|december|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?:\.(?= ?\d))?)(?![a-z])"
+)
+_DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?|(?:twenty[- ]|thirty[- ])?(?:{_NTH}))\b"
+_YEAR = r"(?:\s?,?\s+(?:of\s+)?(?P<year>[12]\d{3})\b)?"
+_NAMED_DATES = [
+    re.compile(rf"(?<![\w.,:]){_DAY}(?:\s+day)?(?:\s+of)?[\s-]+{_MONTH}{_YEAR}", re.I),
+    re.compile(rf"\b{_MONTH}\s*(?:the\s+)?{_DAY}(?![.,:]\d|%){_YEAR}", re.I),
+    re.compile(rf"\b{_MONTH}{_YEAR}", re.I),
+]
+_BEFORE_MONTH = re.compile(
+    r"\b(?:in|of|until|till|since|by|from|last|next|early|late|mid)\W$", re.I
+)
+_DIGIT_DATE = re.compile(r"(?<![\w./-])(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d?)(?![\w/]|[.-]\d)")
+_WEEKDAY = re.compile(r"\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
+_NEAR_DAY = re.compile(r"\b(?:yesterday|today|tonight|tomorrow)\b", re.I)
+
+_HOUR = rf"(?P<hour>2[0-4]|[01]?\d|{_UNITS}|ten|eleven|twelve)"
+_SPELLED_MINUTES = (
+    rf"fifteen|(?:twenty|thirty|forty|fifty)(?:[- ](?:{_UNITS}))?|ten|oh (?:{_UNITS})"
+)
+_HALF_OF_DAY = (
+    r"\s*(?:(?P<am>a\.m\b\.?|am\b|(?:in the|this|each|every|tomorrow) morning)"
+    r"|(?P<pm>p\.m\b\.?|pm\b|(?:in the|this|each|every|tomorrow) (?:afternoon|evening))"
+    r"|(?P<night>at night|tonight))"
+)
+_TIME = re.compile(
+    rf"(?<![\w.,:$£€])(?:(?P<shift>half|(?:a )?quarter|\d\d?|{'|'.join(CARDINALS)}|twenty[- ]five)"
+    r"(?P<said> minutes)?[ -](?P<way>past|to|after|before)[ -])?"
+    rf"{_HOUR}(?:(?P<mark>[:.])(?P<minutes>[0-5]\d)(?::00)?|[ -](?P<spelled>{_SPELLED_MINUTES}))?"
+    rf"(?P<oclock>\s*o'?\s?clock)?(?:{_HALF_OF_DAY})?(?![\w:])",
+    re.I,
+)
+_NOON = re.compile(r"\b(?:12(?::00)? |twelve )?(?:(noon|midday)|midnight)\b", re.I)
+_BEFORE_TIME = re.compile(r"\b(?:at|by|for|until|till)\s$", re.I)
+
+
+def find_moments(text: str) -> Iterator[Quantity]:
+    """Every reading found, the more specific first. Later ones may overlap earlier ones."""
+    for match in _DIGIT_DATE.finditer(text):
+        if dates := _digit_dates(match):
+            yield Quantity(Span(*match.span()), dates)
+    for pattern in _NAMED_DATES:
+        for match in pattern.finditer(text):
+            if _is_month(match):
+                parts = match.groupdict()
+                month = _MONTHS.index(match["month"][:3].casefold()) + 1
+                date = Date(_number(parts["year"]), month, _number(parts.get("day")))
+                yield Quantity(Span(*match.span()), (date,))
+    for match in _WEEKDAY.finditer(text):
+        day = Amount("weekday", _WEEKDAYS.index(match[1][:3].casefold()), -1)
+        yield Quantity(Span(*match.span()), (day,))
+    for match in _NEAR_DAY.finditer(text):
+        offset = {"yesterday": 1, "tomorrow": 3}.get(match[0].lower(), 2)
+        yield Quantity(Span(*match.span()), (Amount("near day", offset, -1),), incidental=True)
+    for match in _NOON.finditer(text):
+        yield Quantity(Span(*match.span()), (Amount("clock", 720 if match[1] else 0, 12),))
+    yield from _times(text)
+
+
+def _number(written: str | None) -> int | None:
+    numeral = read_numeral(TOKEN.findall(written.casefold()), 0) if written else None
+    return int(numeral.value) if numeral else None
+
+
+def _is_month(match: re.Match[str]) -> bool:
+    """ "May" and "march" are verbs too, and "Jan" and "April" are people."""
+    month, day = match["month"], match.groupdict().get("day") or ""
+    before = match.string[max(0, match.start() - 8) : match.start()]
+    if match["year"] or _BEFORE_MONTH.search(before):
+        return True
+    if month in ("may", "march"):
+        return day[:1].isdigit() and (not day.isdigit() or before.endswith("on "))
+    if day:
+        return True
+    opens_sentence = not before.strip() or before.rstrip()[-1] in '.!?"'
+    return len(month) > 4 or (month in ("May", "June", "July") and not opens_sentence)
+
+
+def _digit_dates(match: re.Match[str]) -> tuple[Date, ...]:
+    """Both readings of 03/05/2024: neither is guessed."""
+    first, middle, last = int(match[1]), int(match[3]), int(match[4])
+    if len(match[1]) == 4:
+        dates = [Date(first, middle, last)]
+    elif len(match[4]) == 4 or (match[2] == "/" and len(match[4]) == 2):
+        years = [last] if last > 99 else [1900 + last, 2000 + last]
+        dates = [Date(year, *pair) for year in years for pair in ((middle, first), (first, middle))]
+    else:
+        return ()
+    return tuple(date for date in dates if 0 < (date.month or 0) < 13 and 0 < (date.day or 0) < 32)
+
+
+def _times(text: str) -> Iterator[Quantity]:
+    start = 0
+    while match := _TIME.search(text, start):
+        way, shift = (match["way"] or "").lower(), (match["shift"] or "").lower()
+        shift_minutes = 30 if shift == "half" else 15 if "quarter" in shift else _number(shift)
+        introduced = _BEFORE_TIME.search(text[max(0, match.start() - 7) : match.start()])
+        named_shift = way == "past" or "quarter" in shift or match["said"]
+        if way and not named_shift and not (introduced and shift_minutes in (5, 10, 20, 25)):
+            start = match.start("hour")  # "From 9 to 5 pm" is a range.
+            continue
+        start = match.end()
+        half_of_day = match["am"] or match["pm"] or match["night"]
+        plain = match["oclock"] or match["mark"] == ":" or (match["spelled"] and introduced)
+        if not (half_of_day or way or plain):
+            continue
+        hour = _number(match["hour"]) or 0
+        minutes = _number(match["minutes"] or (match["spelled"] or "").removeprefix("oh ")) or 0
+        minutes += (shift_minutes or 0) * (-1 if way in ("to", "before") else 1)
+        if hour > 12 or hour == 0:
+            hours = [hour]
+        elif half_of_day:
+            late = match["pm"] or (match["night"] and 5 < hour < 12)
+            hours = [hour % 12 + (12 if late else 0)]
+        else:
+            hours = [hour] if match["hour"].startswith("0") else [hour % 12, hour % 12 + 12]
+        figure = (hour % 12 or 12) + minutes / 100
+        readings = (Amount("clock", (60 * each + minutes) % 1440, figure) for each in hours)
+        yield Quantity(Span(*match.span()), tuple(readings))

@@ -1,0 +1,196 @@
+"""Numbers in digits or words: "1,500", "2.5 million", "fifteen hundred", "two and a half"."""
+
+import re
+from typing import NamedTuple
+
+from parasift.text.words import word_set
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
+    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+CARDINALS = {word: value for value, word in enumerate(_SMALL.split())} | {
+    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
+}
+ORDINALS = {word: value for value, word in enumerate(_SMALL_ORDINALS.split(), 1)} | {
+    f"{word[:-1]}ieth": 10 * value for value, word in enumerate(_TENS.split(), 2)
+}
+SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 1e3,
+    "lakh": 1e5,
+    "million": 1e6,
+    "crore": 1e7,
+    "billion": 1e9,
+    "bn": 1e9,
+    "trillion": 1e12,
+}
+_PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
+    word + plural: value for word, value in ORDINALS.items() if value > 2 for plural in ("", "s")
+}
+_SUFFIXES = word_set("st nd rd th")
+_ARTICLES = ("a", "an")
+
+# Commas or spaces group digits only in threes (or Indian twos), so that "1,2,3" is a list.
+TOKEN = re.compile(
+    r"\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+(?![.,]?\d))(?!\d)(?:\.\d+)?"
+    r"|\d+(?:\.\d+){2,}|\d*\.(?<![^\W\d]\.)(?<!\.\.)\d+|\d+|[^\W\d_]+|\S"
+)
+
+
+class Numeral(NamedTuple):
+    value: float
+    end: int
+    """The index of the first token after it."""
+    form: str = "cardinal"
+    """Or "ordinal", or "fraction"."""
+    scale: float = 1
+
+
+def read_numeral(tokens: list[str], start: int) -> Numeral | None:
+    """The number that starts at this lower-case token, if one does."""
+    if tokens[start] == "half" or _at(tokens, start, 2) == ["a", "half"]:
+        end = start + 1 + (tokens[start] == "a")
+        return _scaled_fraction(tokens, Numeral(0.5, end, "fraction"))
+    whole = _digits(tokens, start) or _spelled(tokens, start)
+    if tokens[start] in _ARTICLES and not whole:
+        part = _part(tokens, Numeral(1, start + 1))
+        # "A third attempt" is no fraction.
+        is_share = part and (tokens[start + 1] == "quarter" or not _is_noun(tokens, part.end))
+        return _scaled_fraction(tokens, part) if part and is_share else None
+    if not whole or whole.form != "cardinal":
+        return whole
+    if part := _part(tokens, whole) or _one_in(tokens, whole):
+        return _scaled_fraction(tokens, part)
+    return _scaled(tokens, with_fraction(tokens, whole))
+
+
+def with_fraction(tokens: list[str], whole: Numeral) -> Numeral:
+    """Take in a following "and a half" or "1/2"."""
+    spelled = _at(tokens, whole.end, 1) == ["and"] and whole.end + 2 < len(tokens)
+    if spelled and (above := (CARDINALS | {"a": 1}).get(tokens[whole.end + 1])):
+        part = _part(tokens, Numeral(above, whole.end + 2))
+    else:
+        part = _digits(tokens, whole.end) if _at(tokens, whole.end + 1, 1) == ["/"] else None
+    if part and part.form == "fraction":
+        return Numeral(whole.value + part.value, part.end)
+    return whole
+
+
+def _at(tokens: list[str], start: int, count: int) -> list[str]:
+    return tokens[start : start + count]
+
+
+def _is_noun(tokens: list[str], index: int) -> bool:
+    following = "".join(_at(tokens, index, 1))
+    return following.isalpha() and following not in word_set("of more less are were is was in to")
+
+
+def _digits(tokens: list[str], start: int) -> Numeral | None:
+    written = tokens[start].replace(",", "").replace(" ", "")
+    if not written.replace(".", "", 1).isdecimal():
+        return None
+    value = float(written)
+    match _at(tokens, start + 1, 2):
+        case [suffix, *_] if suffix in _SUFFIXES:
+            return Numeral(value, start + 2, "ordinal")
+        case ["/", below] if below.isdecimal() and value < float(below) <= 100:
+            return Numeral(value / float(below), start + 3, "fraction")
+    return Numeral(value, start + 1)
+
+
+def _spelled(tokens: list[str], start: int) -> Numeral | None:
+    """Up to 99, and years said in two halves. "A" counts as one before a scale."""
+    word = tokens[start]
+    if word in _ARTICLES and "".join(_at(tokens, start + 1, 1)) in SCALES:
+        return Numeral(1, start + 1)
+    if word in ("dozen", "hundred", "thousand", "million", "billion"):
+        return Numeral(1, start)
+    number = _below_hundred(tokens, start)
+    if not number or number.form == "ordinal":
+        return number
+    if number.value in (18, 19, 20):
+        rest = _below_hundred(tokens, number.end)
+        if rest and rest.value >= 10 and rest.form == "cardinal":
+            return Numeral(100 * number.value + rest.value, rest.end)
+    if _at(tokens, number.end, 1) == ["point"]:
+        end, digits = number.end + 1, ""
+        while end < len(tokens) and CARDINALS.get(tokens[end], 10) < 10:
+            end, digits = end + 1, digits + str(CARDINALS[tokens[end]])
+        if digits:
+            return Numeral(float(f"{number.value:.0f}.{digits}"), end)
+    return number
+
+
+def _below_hundred(tokens: list[str], start: int) -> Numeral | None:
+    word = "".join(_at(tokens, start, 1))
+    if word in ORDINALS:
+        return Numeral(ORDINALS[word], start + 1, "ordinal")
+    if word not in CARDINALS:
+        return None
+    after = _past_hyphen(tokens, start + 1)
+    following = "".join(_at(tokens, after, 1))
+    if CARDINALS[word] >= 20:
+        if 0 < CARDINALS.get(following, 0) < 10:
+            return Numeral(CARDINALS[word] + CARDINALS[following], after + 1)
+        if ORDINALS.get(following, 10) < 10 and (following != "second" or after > start + 1):
+            return Numeral(CARDINALS[word] + ORDINALS[following], after + 1, "ordinal")
+    return Numeral(CARDINALS[word], start + 1)
+
+
+def _past_hyphen(tokens: list[str], index: int) -> int:
+    return index + 1 if _at(tokens, index, 1) == ["-"] else index
+
+
+def _scaled(tokens: list[str], number: Numeral, below: float = 1e15) -> Numeral:
+    """Take in following scales, and the smaller groups after them: "two hundred and five"."""
+    while True:
+        at = _past_hyphen(tokens, number.end)
+        scale = SCALES.get("".join(_at(tokens, at, 1)))
+        if not scale or not number.scale < scale < below:
+            return number
+        number = Numeral(number.value * scale, at + 1, scale=scale)
+        after = number.end + (_at(tokens, number.end, 1) == ["and"])
+        if (rest := _below_hundred(tokens, after)) and rest.form == "cardinal":
+            rest = _scaled(tokens, rest, below=scale)
+            # In "two million and three million", the second number is one of its own.
+            if SCALES.get("".join(_at(tokens, rest.end, 1))) != scale:
+                number = Numeral(number.value + rest.value, rest.end, scale=scale)
+
+
+def _part(tokens: list[str], above: Numeral) -> Numeral | None:
+    at = _past_hyphen(tokens, above.end)
+    word = "".join(_at(tokens, at, 1))
+    if word in _PARTS and above.value < _PARTS[word] and word.endswith("s") == (above.value > 1):
+        return Numeral(above.value / _PARTS[word], at + 1, "fraction")
+    return None
+
+
+def _one_in(tokens: list[str], above: Numeral) -> Numeral | None:
+    for link in (["in", "every"], ["out", "of", "every"], ["out", "of"], ["in"]):
+        at = above.end + len(link)
+        if _at(tokens, above.end, len(link)) == link and at < len(tokens):
+            below = _digits(tokens, at) or _spelled(tokens, at)
+            if below and above.value < below.value <= 20 and not _is_period(tokens, below.end):
+                return Numeral(above.value / below.value, below.end, "fraction")
+    return None
+
+
+def _is_period(tokens: list[str], index: int) -> bool:
+    following = "".join(_at(tokens, index, 1))
+    return following in SCALES or following in word_set("minutes hours days weeks months years")
+
+
+def _scaled_fraction(tokens: list[str], part: Numeral) -> Numeral:
+    """ "Half a million" is a plain number."""
+    at = part.end + (_at(tokens, part.end, 1) == ["of"])
+    at += "".join(_at(tokens, at, 1)) in _ARTICLES
+    if "".join(_at(tokens, at, 1)) in SCALES:
+        return _scaled(tokens, Numeral(part.value, at))
+    return part

@@ -1,0 +1,57 @@
+"""Slots: the parts of a text that a machine reads, and that a rewrite must leave alone."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from parasift.text.span import Span
+
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+)(?:\s+[\w:-]+\b(?!=))*)*"""
+_BUILT_IN = re.compile(
+    "|".join(
+        [
+            r"```[\s\S]{1,20000}?```",
+            r"`(?<!``)[^`\s](?:[^`\n]{0,300}[^`\s])?`(?!`)",
+            r"\b(?:https?://|ftp://|www\.)(?:[^\s<>\"()]|\([^\s()]*\))+(?<![.,;:!?'\]])",
+            r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+            r"\{\{[^{}\n]{1,200}\}\}|\{%[^{}\n]{1,200}%\}",
+            r"[$%#]?\{(?:[\w.\[\]-]+(?: \w+){0,2})?(?:[!:,][^{}\n]{0,40})?\}",
+            r"(?<![\d%])%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdifuxr@](?![a-zA-Z])",
+            r"%[A-Za-z_]\w+%|\$[A-Za-z_]\w+",
+            rf"</?(?:[A-Za-z][\w:.-]*|\d{{1,2}}){_ATTRIBUTES}\s*/?>",
+            r"\[\[[^\[\]\n]{1,60}\]\]|\[(?:[A-Z][A-Z0-9_ ]+|[a-z]+(?:_\w+)+)\](?!\()",
+            r"(?<![\w@])@\w{2,}",
+            r"(?<![\w.])[A-Za-z_][\w.]{0,80}\(\)",
+            r"(?<![\w-])--[a-z][a-z-]+=?(?<!-)(?=\s|$|[.,;])(?<!\w--\w)",
+            r"(?<![\w.])_{0,2}[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+_{0,2}(?!\w)",
+            r"(?<![\w/.])(?:~|\.{1,2})?(?:/[\w.-]*\w){2,}",
+            r"(?<![\w.-])[\w-]{1,80}\.(?:csv|json|ya?ml|toml|txt|py|pdf|xlsx|docx|html|zip)\b",
+        ]
+    )
+)
+
+
+class Slot(NamedTuple):
+    key: str
+    span: Span
+
+    @property
+    def is_markup(self) -> bool:
+        """Whether it is a tag that dresses other words, and stands for nothing itself."""
+        return bool(_MARKUP.match(self.key))
+
+
+_MARKUP = re.compile(r"</|<(?:a|b|i|u|p|br|em|strong|span|div|li|ul|ol|code|h\d|\d+)[\s/>]", re.I)
+
+
+def find_slots(text: str, extra: Iterable[re.Pattern[str]] = ()) -> list[Slot]:
+    """The slots in order. Where a user's own pattern overlaps a built-in one, the longer wins."""
+    spans = [
+        Span(*match.span()) for pattern in (*extra, _BUILT_IN) for match in pattern.finditer(text)
+    ]
+    slots: list[Slot] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if span.of(text).strip() and (not slots or span.start >= slots[-1].span.end):
+            key = span.of(text)
+            slots.append(Slot(key.replace(" ", "") if key.startswith("{{") else key, span))
+    return slots
