@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 
 from parasift.errors import InputError
-from parasift.features.sets import compute_lazily
+from parasift.features.sets import compute, compute_lazily
 from parasift.files.inputs import PathLike
 from parasift.files.pairs import PairFile, PairRow
 from parasift.files.writing import open_writer
@@ -15,6 +15,8 @@ Measured = tuple[PairRow, list[float]]
 
 
 def measure(names: Sequence[str], rows: Iterable[PairRow]) -> Iterator[Measured]:
+    # The parser loads, or fails to, before any output is written and any progress is timed.
+    compute(names, [Pair("", "")])
     rows, ahead = tee(rows)
     pairs = (Pair(row.source, row.candidate, work_seconds=row.work_seconds) for row in ahead)
     values = (each for block in compute_lazily(names, pairs) for each in block.tolist())

@@ -50,7 +50,7 @@ def _spread(name: str, values: Sequence[float], *paper: float | None) -> dict[st
     ours = [float(f(values)) if values else None for f in (np.mean, np.std, np.min, np.max)]
     kinds = ("mean", "deviation", "least", "most")
     return {
-        f"{name}, {kind}": Cell(value, published, ".2f", "g")
+        f"{name}, {kind}": exact(value, published, ".4g")
         for kind, value, published in zip(kinds, ours, paper, strict=True)
     }
 

@@ -15,14 +15,15 @@ class _Item(NamedTuple):
     name: str
     price: float
     quantity: int
-    printed: float
+    printed: float | None
+    """None where our copy of the paper doesn't show it."""
 
     @property
     def cost(self) -> float:
         return round(self.price * self.quantity, 2)
 
 
-def _tasks(kind: str, counts: Sequence[int], printed: Sequence[float]) -> list[_Item]:
+def _tasks(kind: str, counts: Sequence[int], printed: Sequence[float | None]) -> list[_Item]:
     prices = (0.06, 0.08, 0.10, 0.20, 0.35, 0.45, 0.50)
     return [
         _Item(f"{kind} tasks at {price:.2f}", price, count, cost)
@@ -32,12 +33,12 @@ def _tasks(kind: str, counts: Sequence[int], printed: Sequence[float]) -> list[_
 
 _DEVELOPMENT = [
     _Item("task development, researcher", _RESEARCHER, 10, 341.20),
-    _Item("task development, student", _STUDENT, 20, 236.00),
+    _Item("task development, student", _STUDENT, 20, None),
 ]
 _ACCEPTED = _tasks(
     "accepted",
     (1065, 685, 534, 435, 466, 320, 641),
-    (63.90, 54.80, 53.40, 87.00, 163.10, 144.00, 320.50),
+    (63.90, None, 53.40, 87.00, 163.10, 144.00, 320.50),
 )
 _REJECTED = _tasks(
     "rejected",
@@ -166,5 +167,6 @@ def _cost(items: Iterable[_Item]) -> float:
     return round(sum(item.cost for item in items), 2)
 
 
-def _checked(ours: float, printed: float) -> Cell:
-    return Cell(ours, printed, _MONEY, _MONEY, flagged=abs(ours - printed) >= 0.005)
+def _checked(ours: float, printed: float | None) -> Cell:
+    differs = printed is not None and abs(ours - printed) >= 0.005
+    return Cell(ours, printed, _MONEY, _MONEY, flagged=differs)
