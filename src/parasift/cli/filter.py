@@ -24,7 +24,7 @@ File = Annotated[
 CandidateFile = Annotated[
     str | None,
     typer.Argument(
-        metavar="[CANDIDATES]", help="A text file whose lines rewrite those of the text file FILE."
+        metavar="CANDIDATES", help="A text file whose lines rewrite those of the text file FILE."
     ),
 ]
 Output = Annotated[
@@ -180,11 +180,10 @@ def _notes(pairs: "PairFile", tally: "Tally") -> list[str]:
     judged = _counted(tally.pairs, "pair")
     if pairs.total not in (None, tally.pairs):
         judged = f"a random {tally.pairs:,} of {pairs.total:,} pairs"
-    notes = [
-        f"Judged {judged} from {pairs.name} "
-        f"(source: {pairs.source_column}, candidate: {pairs.candidate_column}).",
-        *pairs.notes,
-    ]
+    source, candidate = str(pairs.source_column), str(pairs.candidate_column)
+    is_plain = (source, candidate) == ("source", "candidate")
+    columns = "" if is_plain else f" (source: {source}, candidate: {candidate})"
+    notes = [f"Judged {judged} from {pairs.name}{columns}.", *pairs.notes]
     if pairs.blank_rows:
         notes.append(f"Skipped {_counted(pairs.blank_rows, 'blank row')}.")
     return notes

@@ -60,18 +60,20 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         """Each line with its end. Only CR, LF and CRLF end a line."""
-        rest, count = "", 0
+        held: list[str] = []
+        count = 0
         for chunk in self.chunks():
-            text = rest + chunk
-            # A last CR waits for the next piece, which may start with its LF.
-            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-            lines, rest = _LINE.findall(text, 0, end), text[end:]
-            count += len(lines)
-            yield from lines
-            if len(rest) > MAX_ROW_CHARACTERS:
+            held.append(chunk)
+            if "\n" in chunk or "\r" in chunk:
+                text = "".join(held)
+                # A last CR waits for the next piece, which may start with its LF.
+                end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+                lines, held = _LINE.findall(text, 0, end), [text[end:]]
+                count += len(lines)
+                yield from lines
+            if sum(map(len, held)) > MAX_ROW_CHARACTERS:
                 raise row_too_long(f"{self.name}, line {count + 1}")
-        if rest:
-            yield rest
+        yield from re.findall(r"[^\r]*\r|[^\r]+", "".join(held))
 
     def _undecodable(self, error: UnicodeError, line: int) -> InputError:
         if isinstance(error, UnicodeDecodeError):

@@ -13,6 +13,7 @@ from typing import IO
 from parasift.errors import InputError
 from parasift.files.inputs import PIPE, PathLike
 
+STANDARD_OUTPUT = (PIPE, "/dev/stdout")
 _RENAME = "Choose another name for the output."
 
 
@@ -22,7 +23,7 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
 
     Standard output (`-`), devices and named pipes can't be replaced, so are written directly.
     """
-    if str(path) == PIPE:
+    if str(path) in STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
@@ -63,7 +64,7 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike 
         if identity in written and str(path) != os.devnull:
             raise InputError(f"{name}: two outputs would both be written there.\n{_RENAME}")
         written[identity] = path
-        if str(path) != PIPE:
+        if str(path) not in STANDARD_OUTPUT:
             _check_writable(path)
 
 
@@ -77,7 +78,7 @@ def _identity(path: PathLike, descriptor: int) -> object:
 
 
 def is_stream(path: PathLike) -> bool:
-    if str(path) == PIPE:
+    if str(path) in STANDARD_OUTPUT:
         return not stat.S_ISREG(os.fstat(1).st_mode)
     return Path(path).exists() and not Path(path).is_file()
 

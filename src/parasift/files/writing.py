@@ -7,8 +7,8 @@ from typing import IO, Any, cast
 
 from parasift.errors import InputError
 from parasift.files.formats import FORMATS, format_named, format_of
-from parasift.files.inputs import PIPE, PathLike
-from parasift.files.output import is_stream, open_output
+from parasift.files.inputs import PathLike
+from parasift.files.output import STANDARD_OUTPUT, is_stream, open_output
 from parasift.files.table import WriteRow
 from parasift.files.writers.text import write_delimited, write_json, write_json_lines
 
@@ -17,7 +17,7 @@ def output_format(path: PathLike, format: str | None = None, *, piped: str = "cs
     """The format asked for, or else the extension's, or else `piped` for a pipe or device."""
     if format:
         return format_named(format)
-    if found := format_of(path) or ((str(path) == PIPE or is_stream(path)) and piped):
+    if found := format_of(path) or ((str(path) in STANDARD_OUTPUT or is_stream(path)) and piped):
         return found
     raise InputError(
         f"{path}: can't tell the format from the name.\n"
