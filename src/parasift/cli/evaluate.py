@@ -76,30 +76,35 @@ def evaluate(
     from parasift.features.sets import feature_names
     from parasift.files.output import check_outputs
     from parasift.files.writing import output_format
-    from parasift.judge.models import load_model
-    from parasift.learn.learners import Learner
+    from parasift.judge.tasks import find_task
 
     check_outputs([report, curve], [file, glossary])
     if curve:
         output_format(curve)
+    if task:
+        find_task(task)
     standard = (allow, min_rewording, max_copied_run, glossary, protect)
     if learner or feature_set or repeats > 1:
         folds = folds or _FOLDS
-    settings = Learner(learner or labelled.LEARNER, k, weighting, not unpruned, seed)
-    features = feature_names(feature_set or labelled.FEATURE_SET)
-    if folds and any(setting is not None for setting in standard):
-        raise InputError(
-            "Cross-validation measures a learner alone, so a judge's settings, such as --allow or "
-            "--glossary, would do nothing.\nDrop them, or drop --folds."
-        )
-    if folds and model != "default":
-        trained = load_model(model, task).trained
-        if trained is None or learner or feature_set:
+    if folds:
+        from parasift.learn.learners import Learner  # scikit-learn is slow to import
+
+        if any(setting is not None for setting in standard):
+            raise InputError(
+                "Cross-validation measures a learner alone, so a judge's settings, such as --allow "
+                "or --glossary, would do nothing.\nDrop them, or drop --folds."
+            )
+        trained = labelled.trained_model(model, task)
+        if model == "default":
+            settings = Learner(learner or labelled.LEARNER, k, weighting, not unpruned, seed)
+            features = feature_names(feature_set or labelled.FEATURE_SET)
+        elif trained and not (learner or feature_set):
+            settings, features = Learner(**{**trained.learner, "seed": seed}), trained.features
+        else:
             raise InputError(
                 f"Cross-validation trains a learner, and can't also use --model {model}.\n"
                 "Drop --model, or else drop --folds, --repeats, --learner and --set."
             )
-        settings, features = Learner(**{**trained.learner, "seed": seed}), trained.features
 
     rows = labelled.read(
         file,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from parasift.judge.judge import Judge
 from parasift.judge.predictors import Floats
 from parasift.judge.verdict import Verdict
 from parasift.learn.curve import Curve
@@ -49,6 +50,28 @@ class Evaluation:
     seen: int = 0
     details: dict[str, Any] = field(default_factory=dict)
 
+    @classmethod
+    def of_judge(
+        cls,
+        judge: Judge,
+        rows: Labelled,
+        verdicts: Sequence[Verdict],
+        *,
+        precision: float,
+        seen: int,
+    ) -> "Evaluation":
+        return cls(
+            rows=rows,
+            system=judge.model,
+            method=f"Judged for the task {judge.task}.",
+            scores=np.array([[verdict.score for verdict in verdicts]]),
+            accepted=np.array([[verdict.decision == "accept" for verdict in verdicts]]),
+            precision=precision,
+            verdicts=verdicts,
+            seen=seen,
+            details={"model": judge.model, "task": judge.task, "signature": judge.signature},
+        )
+
     @cached_property
     def confusion(self) -> Confusion:
         return Confusion.of(self.rows.labels, self.accepted)
@@ -83,7 +106,7 @@ class Evaluation:
         return Answer(float(self.scores[0, row]), decision, [])
 
     def worst(self, *, good: bool, most: int) -> list[Mistake]:
-        """The good rows turned away with the lowest scores, or the bad accepted with the highest."""
+        """The lowest-scored good rows turned away, or the highest-scored bad rows accepted."""
         wrong = np.flatnonzero((self.rows.labels == good) & (self.accepted[0] != good))
         order = np.argsort(self.scores[0, wrong] * (1 if good else -1), kind="stable")
         return [
@@ -104,10 +127,11 @@ class Evaluation:
             "confusion": self.confusion._asdict(),
             "rates": self.confusion.rates,
             "rows": len(self.rows.labels),
-            "good_rows": int(self.rows.labels.sum()),
+            "good_share": float(self.rows.labels.mean()),
             "unlabelled_rows": self.rows.unlabelled,
             "review_rows": sum(self.reviewed.values()),
             "seen_rows": self.seen,
             "group": self.rows.group_column,
             **self.details,
+            "curve": [point._asdict() for point in self.curve.frontier()],
         }

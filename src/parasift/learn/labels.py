@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -93,12 +94,12 @@ def read_labelled(
 
 
 def _plain(value: Any) -> str:
-    return " ".join(as_text(value).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", as_text(value)).casefold().split())
 
 
 def _word(value: Any) -> str:
-    """A label without its case and spacing, or the `.0` that spreadsheets and pandas add."""
-    return re.sub(r"^\+?([01])(?:[.,]0+)?$", r"\1", _plain(value))
+    """A label without its case and spacing, or the `.0` and `e+00` that programs add."""
+    return re.sub(r"^\+?([01])(?:[.,]0+)?(?:e[+-]?0+)?$", r"\1", _plain(value))
 
 
 def _label(row: PairRow, column: Column) -> bool | None:

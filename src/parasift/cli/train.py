@@ -1,0 +1,98 @@
+"""`parasift train`: learn a model from labelled pairs."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parasift.cli import console, labelled, table_options
+
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
+]
+Task = Annotated[
+    str,
+    typer.Option(
+        "--task",
+        metavar="TASK",
+        help="The question that the labels answer: paraphrase, gist, faithful or crowd.",
+    ),
+]
+Folds = Annotated[
+    int,
+    typer.Option(
+        "--folds", metavar="N", help="Folds for measuring the model; 0 to skip measuring."
+    ),
+]
+
+
+def train(
+    file: labelled.File,
+    output: Output,
+    label: labelled.Label = None,
+    task: Task = "paraphrase",
+    feature_set: labelled.FeatureSet = None,
+    learner: labelled.LearnerName = None,
+    k: labelled.Neighbours = labelled.K,
+    weighting: labelled.Weighting = labelled.WEIGHTING,
+    unpruned: labelled.Unpruned = False,
+    folds: Folds = 5,
+    group: labelled.Group = None,
+    precision: labelled.Precision = labelled.PRECISION,
+    seed: labelled.Seed = 0,
+    as_json: labelled.Json = False,
+    source: table_options.Source = None,
+    candidate: table_options.Candidate = None,
+    sheet: table_options.Sheet = None,
+    encoding: table_options.Encoding = None,
+    input_format: table_options.InputFormat = None,
+) -> None:
+    """Learn a model from labelled pairs.
+
+    Prints cross-validated figures, then learns from every row and writes a folder that --model
+    takes in any command.
+
+    \b
+    Examples:
+      parasift train labelled.csv -o my-model
+      parasift train batch.csv -o my-model --task crowd --label ok --group WorkerId
+      parasift train labelled.csv -o my-svm --set wan2006-best --learner svm
+    """
+    from parasift.features.sets import feature_names
+    from parasift.judge.folders import check_destination
+    from parasift.judge.tasks import find_task
+    from parasift.learn.learners import Learner
+
+    find_task(task)
+    settings = Learner(learner or labelled.LEARNER, k, weighting, not unpruned, seed)
+    features = feature_names(feature_set or labelled.FEATURE_SET)
+    check_destination(output)
+    rows = labelled.read(
+        file,
+        label,
+        group,
+        source=source,
+        candidate=candidate,
+        sheet=sheet,
+        encoding=encoding,
+        format=input_format,
+    )
+    training = labelled.prepare(settings, features, rows)
+    evaluation = None
+    with console.waiting("Learning"):
+        if folds:
+            evaluation = training.cross_validated(folds=folds, repeats=1, precision=precision)
+        training.model(task).save(output)
+
+    if as_json:
+        figures = evaluation.to_dict() if evaluation else {}
+        print(json.dumps({"model": str(output), "task": task, **figures}, allow_nan=False))
+    elif evaluation:
+        labelled.show(evaluation)
+    if evaluation:
+        labelled.warn(evaluation)
+    # A bare `default` or `wan2006` would name the built-in model, not this folder.
+    path = f"./{output}" if len(output.parts) == 1 else str(output)
+    console.note(f"Wrote a model for the task {task}. Use it with --model {shlex.quote(path)}")
