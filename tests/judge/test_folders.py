@@ -91,6 +91,8 @@ def test_saving_never_touches_another_folder_or_a_file(model, tmp_path, name):
     for path in (tmp_path, tmp_path / name):
         with pytest.raises(InputError, match="already exists, and is not a model folder"):
             model.save(path)
+    with pytest.raises(InputError, match="is no folder that you may write in"):
+        model.save(tmp_path / name / "inside")
     assert content(tmp_path) == {name: b'{"mine": true}'}
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -145,6 +146,12 @@ class TrainedModel:
 
 def check_destination(folder: Path) -> None:
     """Refuse a path that holds anything but a model, before any time is spent on training."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not os.access(nearest, os.W_OK) or (nearest != folder and not nearest.is_dir()):
+        raise InputError(
+            f"{folder}: can't be written, since {nearest} is no folder that you may write in.\n"
+            "Choose another place."
+        )
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     try:

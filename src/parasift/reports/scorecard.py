@@ -119,7 +119,7 @@ def cell_table(comparison: Comparison) -> Rows:
     rows = [["A accepts", "B accepts", "Good rows", "Bad rows"]]
     for good, bad in zip(cells[::2], cells[1::2], strict=True):
         answers = ["yes" if accepts else "no" for accepts in (good[1].a_accepts, good[1].b_accepts)]
-        rows.append([*answers, *(f"{cell.rows:,} ({letter})" for letter, cell in (good, bad))])
+        rows.append([*answers, *(f"{cell.rows:,} (cell {letter})" for letter, cell in (good, bad))])
     return rows
 
 
