@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,19 +8,14 @@ from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 
+# Tests keep their models in the checkout, and never touch the user's own caches.
+os.environ["PARASIFT_CACHE"] = str(ROOT / ".cache")
+os.environ["HF_HUB_CACHE"] = str(ROOT / ".cache" / "hub")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def cache():
-    """Tests keep their models in the checkout, and never touch the user's own cache."""
-    folder = ROOT / ".cache"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PARASIFT_CACHE", str(folder))
-        yield folder
 
 
 @pytest.fixture(scope="session")

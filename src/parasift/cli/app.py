@@ -9,6 +9,7 @@ import typer
 from parasift import __version__
 from parasift.cli.check import check
 from parasift.cli.compare import compare
+from parasift.cli.console import note
 from parasift.cli.cost import cost
 from parasift.cli.evaluate import evaluate
 from parasift.cli.features import features
@@ -59,9 +60,9 @@ def main() -> None:
     try:
         app()
     except ParasiftError as error:
-        print(error, file=sys.stderr)
+        note(str(error))
         sys.exit(BAD_INPUT)
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        print(f"{where}{error.strerror or error}", file=sys.stderr)
+        note(f"{where}{error.strerror or error}")
         sys.exit(BAD_INPUT)

@@ -4,8 +4,11 @@ Each sentence finds its own support, so sentences may be split, merged and moved
 """
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
+
+import numpy as np
 
 from parasift.text.reading import Passage, Reading, join
 
@@ -13,6 +16,8 @@ from parasift.text.reading import Passage, Reading, join
 _WHOLE_CHARACTERS = 450
 _PREMISE_CHARACTERS = 900
 _MOST_SENTENCES = 4
+# Of the sentences that hold a very common word, only this many are looked at, the nearest.
+_MOST_HOLDERS = 60
 
 
 @dataclass(frozen=True)
@@ -34,19 +39,25 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
     if len(sentences) == 1:
         return [Support(claim, sentences[0], sentences) for claim in claims.sentences]
     index = _Index(sentences)
-    matches = [index.matches(claim.content) for claim in claims.sentences]
-    expected = _expected_places(premise, claims, matches)
+    pace = len(sentences) / len(claims.sentences)
+    matches = [
+        index.matches(claim.content, int((at + 0.5) * pace))
+        for at, claim in enumerate(claims.sentences)
+    ]
+    if parallel:
+        matches = _contested(matches)
+    places = _expected_places(matches, len(sentences))
     supports = []
-    for claim, scores, place in zip(claims.sentences, matches, expected, strict=True):
-        best = _nearest_best(scores, place if parallel else None)
+    for claim, scores, place in zip(claims.sentences, matches, places, strict=True):
+        best = _best(scores, place if parallel else None)
         cover = index.cover(claim.content, best)
         choices = [cover, [best]]
-        if len(premise.whole.written) <= _WHOLE_CHARACTERS:
-            choices.insert(0, list(range(len(sentences))))
-        elif parallel:
-            choices += [[best - 1, *cover], [*cover, best + 1], [place - 1, place, place + 1]]
+        if parallel:
+            choices += [[best - 1, *cover], [*cover, best + 1], [place]]
         else:
             choices += [[best - 1, best], [0, best]]
+        if len(premise.whole.written) <= _WHOLE_CHARACTERS:
+            choices.append(list(range(len(sentences))))
         distinct = dict.fromkeys(
             tuple(sorted({at for at in choice if 0 <= at < len(sentences)})) for choice in choices
         )
@@ -65,11 +76,13 @@ class _Index:
             for stem in sentence.content:
                 self.holders[stem].append(at)
 
-    def matches(self, stems: frozenset[str]) -> dict[int, float]:
+    def matches(self, stems: frozenset[str], near: int) -> dict[int, float]:
         scores: dict[int, float] = defaultdict(float)
         for stem in sorted(stems):
             holders = self.holders.get(stem, [])
-            for at in holders:
+            middle = bisect_left(holders, near) - _MOST_HOLDERS // 2
+            first = max(0, min(middle, len(holders) - _MOST_HOLDERS))
+            for at in holders[first : first + _MOST_HOLDERS]:
                 scores[at] += 1 / math.sqrt(len(holders))
         return scores
 
@@ -80,39 +93,44 @@ class _Index:
             stems -= self.sentences[chosen[-1]].content
             gains = {
                 at: score + (0.75 if at - 1 in chosen or at + 1 in chosen else 0)
-                for at, score in self.matches(stems).items()
+                for at, score in self.matches(stems, best).items()
             }
             if not gains or max(gains.values()) < 1.4:
                 break
-            extra = _nearest_best(gains, None)
-            if (
-                sum(len(self.sentences[at].written) for at in (*chosen, extra))
-                > _PREMISE_CHARACTERS
-            ):
+            longer = [*chosen, _best(gains, None)]
+            if sum(len(self.sentences[at].written) for at in longer) > _PREMISE_CHARACTERS:
                 break
-            chosen.append(extra)
+            chosen = longer
         return chosen
 
 
-def _nearest_best(scores: dict[int, float], place: int | None) -> int:
+def _best(scores: dict[int, float], place: int | None) -> int:
     if place is None:
         return max(sorted(scores), key=scores.__getitem__, default=0)
-
-    def merit(at: int) -> float:
-        return scores.get(at, 0) + 1 / (1 + abs(at - place))
-
-    return max(sorted({*scores, place}), key=merit)
+    return max(
+        sorted({*scores, place}), key=lambda at: scores.get(at, 0) + 1 / (1 + abs(at - place))
+    )
 
 
-def _expected_places(
-    premise: Reading, claims: Reading, matches: list[dict[int, float]]
-) -> list[int]:
-    """Each claim's likely sentence, keeping pace with the premise since the last sure match."""
-    pace = len(premise.sentences) / len(claims.sentences)
-    places, position = [], pace / 2
+def _contested(matches: list[dict[int, float]]) -> list[dict[int, float]]:
+    """Mark a match down where another claim matches that sentence better."""
+    highest: dict[int, float] = defaultdict(float)
     for scores in matches:
-        place = min(int(position), len(premise.sentences) - 1)
-        places.append(place)
-        best = _nearest_best(scores, place)
-        position = (best + 0.5 if scores.get(best, 0) >= 2 else position) + pace
-    return places
+        for at, score in scores.items():
+            highest[at] = max(score, highest[at])
+    return [
+        {at: score * math.sqrt(score / highest[at]) for at, score in scores.items()}
+        for scores in matches
+    ]
+
+
+def _expected_places(matches: list[dict[int, float]], sentences: int) -> list[int]:
+    """Each claim's likely sentence, at an even pace between the claims that match one clearly."""
+    anchors = {-0.5: -0.5}
+    for at, scores in enumerate(matches):
+        first, second, *_ = [*sorted(scores.values(), reverse=True), 0, 0]
+        if first >= max(1.5, 1.5 * second):
+            anchors[at] = _best(scores, None)
+    anchors[len(matches) - 0.5] = sentences - 0.5
+    places = np.interp(range(len(matches)), list(anchors), list(anchors.values()))
+    return [min(max(round(place), 0), sentences - 1) for place in places.tolist()]

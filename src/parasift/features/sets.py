@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from parasift.errors import InputError
 from parasift.features import aids, burrows, wan
 from parasift.features.ngrams import overlaps
-from parasift.text.pair import Pair
+from parasift.text.pair import MAX_CHARACTERS, Pair
 from parasift.text.parses import parse
 
-MAX_CHARACTERS = 100_000
 
 _WAN = wan.Features._fields
 _METRICS = burrows.Metrics._fields

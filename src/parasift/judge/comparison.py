@@ -9,12 +9,10 @@ from parasift.judge.findings import Finding
 from parasift.judge.standard import Standard
 from parasift.text.cleaning import Cleaned, clean
 from parasift.text.language import foreign_language
-from parasift.text.pair import Pair
+from parasift.text.pair import MAX_CHARACTERS, Pair
 from parasift.text.reading import Reading, read
 from parasift.text.span import Span
 from parasift.text.words import split_words
-
-MAX_CHARACTERS = 100_000
 
 
 @dataclass(frozen=True)

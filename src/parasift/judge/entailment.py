@@ -8,7 +8,7 @@ import numpy as np
 from parasift.errors import ModelError
 from parasift.features.alignment import Support
 from parasift.judge.checks.questions import as_command
-from parasift.judge.support import Backing, Respelling, coverage, repeats
+from parasift.judge.support import Backing, Respelling, repeats, shared_pairs
 from parasift.neural.encoder import Encoder
 from parasift.neural.published import FolderModel, HubModel
 from parasift.text.quantities.values import Quantity
@@ -77,7 +77,9 @@ class Entailment:
 
 
 def _with_words(log_odds: float, support: Support, parallel: bool) -> float:
-    return min(max(log_odds, -9), _LIMIT) + 0 * coverage(support)
+    """In a summary, phrases taken from the source are evidence of their own."""
+    lexical = 0.0 if parallel else 4 * (shared_pairs(support) - 0.3)
+    return min(min(log_odds, _LIMIT) + lexical, _LIMIT)
 
 
 def _texts(premise: Passage, support: Support, respelling: Respelling) -> tuple[str, str]:

@@ -21,7 +21,7 @@ class Finding:
     source: list[Span] = field(default_factory=list)
     candidate: list[Span] = field(default_factory=list)
     weight: float = CERTAIN
-    """How far it lowers the log-odds that a claim is supported. At 0 it can only explain a doubt."""
+    """How far it lowers the log-odds of support. At 0 it can only explain a doubt."""
     message: str | None = None
     """In place of the reason's usual sentence."""
     sure: bool = True

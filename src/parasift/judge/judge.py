@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from parasift import __version__
@@ -13,7 +12,7 @@ from parasift.judge.comparison import Barred, Comparison, compare
 from parasift.judge.explain import explain
 from parasift.judge.findings import Assessment, Finding
 from parasift.judge.form import judge_form
-from parasift.judge.models import LoadedModel, load_model
+from parasift.judge.models import MODEL_NAMES, LoadedModel, load_model
 from parasift.judge.standard import GlossarySource, Standard
 from parasift.judge.verdict import Decision, Verdict
 from parasift.text.pair import Pair
@@ -108,8 +107,9 @@ def check(
 ) -> Verdict:
     """Judge one pair, with the options of `Judge.load`. A named model stays loaded for the next."""
     standard = Standard.checked(allow, min_rewording, max_copied_run, glossary, protect)
-    load = load_model if Path(model).exists() else _kept_model
-    return Judge(load(model, task), standard).check(source, candidate)
+    named = isinstance(model, str) and model in MODEL_NAMES
+    loaded = _kept_model(str(model), task) if named else load_model(model, task)
+    return Judge(loaded, standard).check(source, candidate)
 
 
 _kept_model = lru_cache(maxsize=4)(load_model)

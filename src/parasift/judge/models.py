@@ -17,7 +17,7 @@ from parasift.judge.support import SupportModel
 from parasift.judge.tasks import Task, find_task
 from parasift.neural.published import FILES, NLI_XSMALL, FolderModel
 
-_NAMES = ("default", "lexical", *SHIPPED)
+MODEL_NAMES = ("default", "lexical", *SHIPPED)
 _CLAIM_TASKS = ("paraphrase", "faithful")
 
 
@@ -31,7 +31,7 @@ class LoadedModel:
     @property
     def label(self) -> str:
         """For a signature: the same wherever a folder lies."""
-        return f"{self.name if self.name in _NAMES else 'folder'}@{self.answerer.digest[:12]}"
+        return f"{self.name if self.name in MODEL_NAMES else 'folder'}@{self.answerer.digest[:12]}"
 
     @property
     def trained(self) -> TrainedModel | None:
@@ -70,13 +70,13 @@ def _classified(
 def load_model(model: str | os.PathLike[str], task: str | None) -> LoadedModel:
     """A string is a name first, so write `./default` for a folder that is called so."""
     name = os.fspath(model)
-    named = isinstance(model, str) and name in _NAMES
+    named = isinstance(model, str) and name in MODEL_NAMES
     folder = SHIPPED.get(name) if named else Path(name).expanduser()
     asked = find_task(task) if task else None
     if folder and not (name and folder.is_dir()):
         raise ModelError(
             f"There is no model called {name!r}, and no such folder.\n"
-            f"Give one of {', '.join(_NAMES)}, or a model folder."
+            f"Give one of {', '.join(MODEL_NAMES)}, or a model folder."
         )
 
     if folder and not any((folder / each).exists() for each in FILES):

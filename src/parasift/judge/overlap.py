@@ -1,5 +1,6 @@
 """`lexical`: how well a passage supports a claim, by their shared words alone."""
 
+import math
 from collections.abc import Sequence
 
 from parasift.features.alignment import Support
@@ -33,4 +34,5 @@ def _log_odds(support: Support, parallel: bool) -> float:
     # New words are expected in a rewrite, as long as they stand for words of the support.
     spare = len(support.focus.content - support.claim.content)
     excess = max(0, len(unsupported(support)) - 1.2 * spare - 1)
-    return 4 * (coverage(support) - 0.2) - 1.2 * excess
+    # Shared words never prove that the meaning is kept, so the odds level off.
+    return 2 * math.tanh(3 * (coverage(support) - 0.17)) - 1.2 * excess

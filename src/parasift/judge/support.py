@@ -1,6 +1,7 @@
 """What a model must answer for the checks to build on: how well is this claim supported?"""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from parasift.features.alignment import Support
@@ -51,3 +52,12 @@ def coverage(support: Support) -> float:
     """The share of the claim's content words that a premise has. With none, all are covered."""
     total = sum(item.is_content for item in support.claim.items)
     return 1 - len(unsupported(support)) / total if total else 1.0
+
+
+def shared_pairs(support: Support) -> float:
+    """The share of the claim's adjacent pairs of words that a premise has."""
+    claim, *premises = (
+        set(pairwise(item.stem for item in each.items))
+        for each in (support.claim, *support.premises)
+    )
+    return len(claim & set().union(*premises)) / len(claim) if claim else coverage(support)

@@ -133,7 +133,7 @@ class _Builder:
         self.rows_descending = self._rows(self.op("Neg", distances))
 
     def _rows(self, distances: str) -> str:
-        rows = _position_rows(self.config)
+        rows = position_rows(self.config)
         reach = len(rows) // 2
         lowest, highest = self.constant(-reach, np.int64), self.constant(reach, np.int64)
         index = self.op("Sub", self.op("Clip", distances, lowest, highest), lowest)
@@ -173,7 +173,7 @@ class _Builder:
         return self.constant(values, np.int64)
 
 
-def _position_rows(config: Mapping[str, Any]) -> NDArray[np.int64]:
+def position_rows(config: Mapping[str, Any]) -> NDArray[np.int64]:
     """The position table's row for each distance. Near ones have a row each, far ones share."""
     buckets = config["position_buckets"]
     limit = config.get("max_relative_positions", -1)

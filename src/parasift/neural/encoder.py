@@ -31,10 +31,7 @@ class Encoder:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self.labels = {name.lower(): int(at) for at, name in config.get("id2label", {}).items()}
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text.
+        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         # Threads that spin while they wait are ten times slower on a machine with other work.
@@ -88,6 +85,14 @@ class Encoder:
         return rank
 
 
+def load_tokenizer(path: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text.
+    return tokenizer
+
+
 def _batches_by_length(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     batch: list[int] = []
     for index in sorted(range(len(tokens)), key=lambda index: len(tokens[index])):
@@ -107,7 +112,7 @@ def _compile(files: dict[str, Path], adapter: Path | None, folder: Path) -> None
 
     try:
         config = json.loads(files["config.json"].read_text(encoding="utf-8"))
-        Tokenizer.from_file(str(files["tokenizer.json"]))
+        load_tokenizer(files["tokenizer.json"])
         weights = read_weights(files["model.safetensors"])
         if adapter:
             weights = merge_adapter(weights, read_weights(adapter))

@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 
 Weights = dict[str, NDArray[np.float32]]
 
-_DOWN, _UP = ".lora_down", ".lora_up"
+DOWN, UP = ".lora_down", ".lora_up"
 
 
 def read_weights(path: Path) -> Weights:
@@ -23,9 +23,9 @@ def merge_adapter(base: Weights, adapter: Weights) -> Weights:
     """
     merged = dict(base)
     for name, array in adapter.items():
-        if name.endswith(_DOWN):
-            layer = name.removesuffix(_DOWN)
-            merged[f"{layer}.weight"] = base[f"{layer}.weight"] + adapter[layer + _UP] @ array
-        elif not name.endswith(_UP):
+        if name.endswith(DOWN):
+            layer = name.removesuffix(DOWN)
+            merged[f"{layer}.weight"] = base[f"{layer}.weight"] + adapter[layer + UP] @ array
+        elif not name.endswith(UP):
             merged[name] = array
     return merged

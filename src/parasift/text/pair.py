@@ -1,5 +1,8 @@
 from dataclasses import dataclass, field
 
+# The longest text that is judged or measured.
+MAX_CHARACTERS = 100_000
+
 
 @dataclass(frozen=True, slots=True)
 class Pair:

@@ -77,7 +77,7 @@ def read(text: str, body: Span, glossary: Glossary, protect: Iterable[re.Pattern
     slots = find_slots(text, protect)
     words = _outside(split_words(text), slots)
     terms = glossary.find(words)
-    quantities = find_quantities(text, [each.span for each in (*slots, *terms)])
+    quantities = find_quantities(text, [each.span for each in slots] + [each.span for each in terms])
 
     wholes = [
         *(Word(slot.key, f"<{slot.key}>", slot.span) for slot in slots if not slot.is_markup),

@@ -1,8 +1,10 @@
 """A name replaced by another, or brought in from nowhere."""
 
-import os
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
@@ -41,8 +43,8 @@ _INSIDE_NAMES = word_set("of the and for")
 
 class Name(NamedTuple):
     word: Word
-    sure: bool
-    """A capital at the start of a sentence proves nothing."""
+    sureness: int
+    """2 for a name; 1 for a common word with a capital; 0 for a capital that opens a sentence."""
 
 
 def check_names(
@@ -57,13 +59,13 @@ def check_names(
     unused = [name for name in names(focus, is_name) if not _mentions(claim, name, focus)]
     lost = [name for name in unused if not _mentions(claims, name, focus)]
     if new and unused:
-        sure = sum(any(name.sure for name in side) for side in (new, lost or unused))
-        if sure:
-            weight = (6.0 if sure == 2 else 2.0) * (1 if lost else 0.6)
+        sureness = _surest(new) + _surest(lost or unused)
+        if sureness >= 2:
+            weight = {2: 2.0, 3: 4.0, 4: 6.0}[sureness] * (1 if lost else 0.6)
             yield Finding("name", _spans(lost or unused), _spans(new), weight)
-    elif any(name.sure for name in new):
+    elif _surest(new) == 2:
         yield Finding("adds", [], _spans(new), 2.0)
-    elif all(any(name.sure for name in side) for side in (strangers, unused)):
+    elif _surest(strangers) == _surest(unused) == 2:
         yield Finding("name", _spans(unused), _spans(strangers), 1.5)
 
 
@@ -82,17 +84,20 @@ def names(passage: Passage, is_name: NameTest) -> list[Name]:
         written = item.span.of(passage.text).partition("'")[0]
         opens = at == 0 or item.span.start in starts or set(passage.gap(at)) & set('":!?')
         if capital and not opens and not caseless:
-            found.append(Name(item, True))
+            found.append(Name(item, 1 if is_name(written) is False else 2))
         elif capital or caseless:
             known = is_name(written)
             if known or (known is None and capital and not caseless):
-                found.append(Name(item, bool(known)))
+                found.append(Name(item, 2 if known else 0))
     return found
 
 
+def _surest(found: list[Name]) -> int:
+    return max((name.sureness for name in found), default=0)
+
+
 def _spans(found: list[Name]) -> list[Span]:
-    sure = [name.word.span for name in found if name.sure]
-    return sure or [name.word.span for name in found]
+    return [name.word.span for name in found if name.sureness or not _surest(found)]
 
 
 def _mentions(passage: Passage, name: Name, home: Passage) -> bool:
@@ -100,6 +105,8 @@ def _mentions(passage: Passage, name: Name, home: Passage) -> bool:
     word = name.word
     if word.stem in passage.stems or any(word.key == each.key for each in passage.words):
         return True
+    if any(one.key + other.key == word.key for one, other in pairwise(passage.words)):
+        return True  # "YouTube" and "You Tube".
     if any(word.stem in group and group & passage.stems for group in _ALIASES):
         return True
     if len(word.key) > 1 and word.span.of(home.text).isupper() and word.key in _initials(passage):
@@ -118,6 +125,6 @@ def _is_derived(one: str, other: str) -> bool:
     """Italy and Italian, Calif and California; but not Austria and Australia, or Iran and Iraq."""
     if one[:4] != other[:4] or len(one) < 4:
         return False
-    shared = len(os.path.commonprefix([one, other]))
+    shared = Prefix.similarity(one, other)
     short, long = sorted((one[shared:], other[shared:]), key=len)
-    return short in ("", "a", "y", "o", "e", "ey") and len(long) > 1 or (short, long) == ("", "n")
+    return (short in ("", "a", "y", "o", "e", "ey") and len(long) > 1) or (short, long) == ("", "n")

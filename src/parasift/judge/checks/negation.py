@@ -19,7 +19,14 @@ _RECASTING = stem_set(
 )
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 _CLAUSE_OPENERS = word_set("and but because although though while whereas if unless so who which")
-_NOT_DENIALS = {("not", "only"), ("not", "just"), ("no", "matter"), ("no", "doubt"), ("or", "not")}
+_NOT_DENIALS = {
+    ("not", "only"),
+    ("not", "just"),
+    ("not", "least"),
+    ("no", "matter"),
+    ("no", "doubt"),
+    ("or", "not"),
+}
 
 
 def check_negation(support: Support) -> Iterator[Finding]:
@@ -27,7 +34,7 @@ def check_negation(support: Support) -> Iterator[Finding]:
     in_claim = negators(claim)
     # The support may deny other things than the claim speaks of.
     in_focus = [at for at in negators(focus) if _clause(focus, at) & claim.content]
-    if not in_focus and (in_claim or len(focus.spans) == 1):
+    if len(negators(focus)) == len(in_claim) or (not in_focus and len(focus.spans) == 1):
         in_focus = negators(focus)
     denying_claim, denying_focus = _denying(claim, focus), _denying(focus, claim)
     claim_words = [*(claim.items[at] for at in in_claim), *denying_claim]
@@ -41,10 +48,12 @@ def check_negation(support: Support) -> Iterator[Finding]:
         for passage, positions, other, others_words in sides:
             if len(positions) > len(others_words):
                 weight = max(_weight(passage, at, other) for at in positions)
-        if any(word.key.startswith(_PREFIXES) for word in (*denying_claim, *denying_focus)):
-            weight = max(weight, 1.5)
+        if not (claim.stems ^ focus.stems) & _RECASTING:
+            # Where the support says more than the claim, its denial may belong to the rest.
+            alike = len(focus.content) <= len(claim.content) + 3
+            weight = max(weight, 2.0 if alike else 0.5)
     spans = [[word.span for word in words] for words in (focus_words, claim_words)]
-    yield Finding("negation", *spans, weight=weight)
+    yield Finding("negation", spans[0], spans[1], weight)
 
 
 def negators(passage: Passage) -> list[int]:
@@ -98,7 +107,7 @@ def _weight(passage: Passage, at: int, other: Passage) -> float:
         # in "closed to cars", so a denied noun counts for less.
         new_words = other.content - passage.content
         return 2.0 if new_words and passage.items[at].stem in ("no", "without") else 6.0
-    return 1.0
+    return 0.0
 
 
 def _clause(passage: Passage, at: int) -> set[str]:

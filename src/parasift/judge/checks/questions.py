@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
+from parasift.text.span import Span
 from parasift.text.words import AUXILIARIES, BE, MODALS, PRONOUNS, QUESTION_WORDS, word_set
 
 _ASKING = re.compile(
@@ -45,8 +46,8 @@ def check_questions(source: Passage, candidate: Passage) -> Iterator[Finding]:
         )
     first, second = (_SEEKS.match(text.text, text.spans[0].start) for text in (source, candidate))
     if first and second and first.lastgroup != second.lastgroup and len(candidate.spans) == 1:
-        spans = [[text.items[0].span] for text in (source, candidate)]
-        yield Finding("unrelated", *spans, weight=5.0, message="The texts ask different questions.")
+        message = "The texts ask different questions."
+        yield Finding("unrelated", [Span(*first.span())], [Span(*second.span())], 5.0, message)
 
 
 def as_command(sentence: str) -> str:

@@ -62,10 +62,13 @@ class _Action(NamedTuple):
 
 def check_roles(support: Support, is_name: NameTest) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
-    named = {name.word.span.start for name in names(claim, is_name) if name.sure}
+    named = {name.word.span.start for name in names(claim, is_name) if name.sureness}
     named |= {slot.span.start for slot in claim.slots}
     best: Finding | None = None
     for (x, x_claim), (y, y_claim) in combinations(_anchors(focus, claim), 2):
+        in_order = x_claim < y_claim
+        if in_order and (x.marker, y.marker) == (x_claim.marker, y_claim.marker):
+            continue
         parties = {x_claim.span.start, y_claim.span.start} <= named
         weight = max(
             _markers_exchanged(focus, claim, (x, y), (x_claim, y_claim)),
@@ -123,12 +126,13 @@ def _markers_exchanged(
 ) -> float:
     """ "From Oslo to Madrid" against "to Oslo from Madrid"."""
     before, after = [each.marker for each in here], [each.marker for each in there]
-    if _is_mutual(one, *here) and _is_mutual(other, *there):
+    if before == after or (_is_mutual(one, *here) and _is_mutual(other, *there)):
         return 0
-    if before == after[::-1] and before != after:
+    if before == after[::-1]:
         if set(before) == {"from", "to"}:
             return 10
-        if not _ONE_WAY.isdisjoint(before):
+        near = max(len(_between(one, *here)), len(_between(other, *there))) <= _LONGEST_GAP
+        if near and not _ONE_WAY.isdisjoint(before):
             return 6 if all(before) or "for" not in before else 3
     turned = any({old, new} == {"from", "to"} for old, new in zip(before, after, strict=True))
     return 2 if turned else 0
@@ -147,7 +151,9 @@ def _places_exchanged(
     if not between or between != _between(other, *there) or there[0] < there[1]:
         return 0
     linked = set(between) - DETERMINERS
-    listed = {"and", "or", "nor"} & set(between) and len(linked) < 3
+    listed = {"and", "or", "nor"} & set(between) and len(linked) < 4
+    if here[0].marker and linked == {here[0].marker}:
+        return 0  # "In Sweden in 1947".
     if listed or linked <= BE | {"with"} or "than" in linked or _is_mutual(one, *here):
         return 0
     if "," in one.text[here[0].span.end : here[1].span.start] and len(between) < 4:

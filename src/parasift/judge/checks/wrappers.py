@@ -15,7 +15,8 @@ _ASSENT = (
     r"|(?:i'd be |i'm )?happy to help)\s*[!,.:—–-]+\s*"
 )
 _ANNOUNCEMENT = (
-    rf"(?:here(?:'s| is| are| you go| it is)|below is|the following is)\b[^:\n]{{0,100}}(?::(?!\d)|\n)"
+    rf"(?:here(?:'s| is| are| you go| it is)|below is|the following is)\b"
+    r"[^:\n]{0,100}(?::(?!\d)|\n)"
     rf"|(?:here(?:'s| is| are)|below is)\b[^.:!\n]{{0,50}}\b{_PRODUCT}\b[^.:!\n]{{0,50}}[.!]"
     rf"|[^.:!?\n]{{0,60}}\b(?:{_REWRITE}|another way (?:to|of) (?:say|put|phras|express)\w*)"
     r"[^.:!?\n]{0,60}:(?!\d)"
@@ -36,7 +37,8 @@ _SIGN_OFF = re.compile(
     re.I,
 )
 _REFUSAL = re.compile(
-    r"(?:(?:i'm|i am) (?:\w+ )?(?:sorry|afraid)|sorry|i apologi[sz]e|unfortunately|as an ai[\w ]{0,30})?"
+    r"(?:(?:i'm|i am) (?:\w+ )?(?:sorry|afraid)|sorry|i apologi[sz]e|unfortunately"
+    r"|as an ai[\w ]{0,30})?"
     r"[, ]*(?:but )?i(?: can't| cannot| won't| will not|(?:'m| am) (?:unable|not able) to) "
     rf"(?:help|assist|comply|fulfill?|provide|do that|{_REWRITE})",
     re.I,

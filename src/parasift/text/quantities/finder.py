@@ -5,13 +5,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from parasift.text.quantities.moments import find_moments
-from parasift.text.quantities.numerals import TOKEN, Numeral, read_numeral, with_fraction
+from parasift.text.quantities.numerals import (
+    CARDINALS,
+    ORDINALS,
+    SCALES,
+    TOKEN,
+    Numeral,
+    read_numeral,
+    with_fraction,
+)
 from parasift.text.quantities.units import Unit, currency_before, read_unit
 from parasift.text.quantities.values import COUNT, Amount, Date, Quantity
 from parasift.text.span import Span
 
 _COUNT_WORDS = {"once": 1, "single": 1, "twice": 2, "thrice": 3, "both": 2, "couple": 2, "pair": 2}
-_MULTIPLES = {"doubl": 2, "tripl": 3, "trebl": 3, "quadrupl": 4, "halv": 0.5}
+_COUNT_WORDS |= {
+    stem + ending: value
+    for stem, value in {"doubl": 2, "tripl": 3, "trebl": 3, "quadrupl": 4}.items()
+    for ending in ("e", "es", "ed", "ing")
+}
 _PERIODS = {
     "hourly": "hour",
     "daily": "day",
@@ -24,6 +36,8 @@ _PERIODS = {
 }
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
 _ONE_OF = ("a", "an", "every", "each", "per")
+# The words with which a quantity can start.
+_OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, *_ONE_OF, "half"])
 
 _MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
 _LESS = "less|fewer|lower|shorter|earlier|younger|smaller|lighter|slower"
@@ -83,7 +97,9 @@ class _Amounts:
     def __iter__(self) -> Iterator[Quantity]:
         index = 0
         while index < len(self.tokens):
-            quantity = self._code(index) or self._numbered(index) or self._implied(index)
+            token, quantity = self.tokens[index], None
+            if token in _OPENERS or token[-1].isdecimal():
+                quantity = self._code(index) or self._numbered(index) or self._implied(index)
             if quantity:
                 yield quantity
             index += 1
@@ -112,10 +128,10 @@ class _Amounts:
         start, end = index, numeral.end
         if numeral.form == "ordinal":
             value = numeral.value
-            readings = (Amount(COUNT, value, value), Date(day=int(min(value, 99))))
+            nth = (Amount(COUNT, value, value), Date(day=int(min(value, 99))))
             spelled = self.tokens[index].isalpha()
             minor = spelled and value < 3
-            return Quantity(self._span(start, end), readings, incidental=minor, is_cardinal=False)
+            return Quantity(self._span(start, end), nth, incidental=minor, is_cardinal=False)
 
         units = currency_before(self._token(index - 1))
         start -= bool(units)
@@ -181,8 +197,7 @@ class _Amounts:
     def _implied(self, index: int) -> Quantity | None:
         """Words that carry a number without naming it: "twice", "a week", "daily", "doubled"."""
         token, span = self.tokens[index], self.spans[index]
-        value = _COUNT_WORDS.get(token) or _MULTIPLES.get(re.sub("(?:e[ds]?|ing)$", "", token))
-        if value:
+        if value := _COUNT_WORDS.get(token):
             plain = token in ("twice", "thrice")
             count = Amount(COUNT, value, value)
             return Quantity(span, (count,), incidental=not plain, is_cardinal=False)

@@ -23,6 +23,9 @@ _NAMED_DATES = [
     re.compile(rf"\b{_MONTH}\s*(?:the\s+)?{_DAY}(?![.,:]\d|%){_YEAR}", re.I),
     re.compile(rf"\b{_MONTH}{_YEAR}", re.I),
 ]
+_RANGE = r"(?: ?[-–] ?| (?:to|and|until|or) )"
+_DAY_BEFORE = re.compile(rf"(?<![\w.,:]){_DAY}{_RANGE}$", re.I)
+_DAY_AFTER = re.compile(rf"{_RANGE}{_DAY}(?=$|[.,;]\D|[.,;]$| (?:in|at|on|of|and)\b)", re.I)
 _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|until|till|since|by|from|last|next|early|late|mid)\W$", re.I
 )
@@ -62,6 +65,7 @@ def find_moments(text: str) -> Iterator[Quantity]:
                 month = _MONTHS.index(match["month"][:3].casefold()) + 1
                 date = Date(_number(parts["year"]), month, _number(parts.get("day")))
                 yield Quantity(Span(*match.span()), (date,))
+                yield from _other_end(match, date)
     for match in _WEEKDAY.finditer(text):
         day = Amount("weekday", _WEEKDAYS.index(match[1][:3].casefold()), -1)
         yield Quantity(Span(*match.span()), (day,))
@@ -90,6 +94,18 @@ def _is_month(match: re.Match[str]) -> bool:
         return True
     opens_sentence = not before.strip() or before.rstrip()[-1] in '.!?"'
     return len(month) > 4 or (month in ("May", "June", "July") and not opens_sentence)
+
+
+def _other_end(match: re.Match[str], date: Date) -> Iterator[Quantity]:
+    """In "21 to 28 January" and "January 21-28", the bare number is a day of the same month."""
+    if not date.day:
+        return
+    if match.start("day") == match.start():
+        other = _DAY_BEFORE.search(match.string, max(0, match.start() - 12), match.start())
+    else:
+        other = None if date.year else _DAY_AFTER.match(match.string, match.end())
+    if other:
+        yield Quantity(Span(*other.span("day")), (date._replace(day=_number(other["day"])),))
 
 
 def _digit_dates(match: re.Match[str]) -> tuple[Date, ...]:

@@ -1,0 +1,46 @@
+import pytest
+
+from parasift import Judge
+from parasift.judge.reasons import REASONS
+
+
+def tally(judge, rows):
+    """Good rows accepted, bad rows accepted, and bad rows given their listed reason."""
+    verdicts = judge.check_many((row["source"], row["candidate"]) for row in rows)
+    judged = list(zip(rows, verdicts, strict=True))
+    accepted = [row["label"] for row, verdict in judged if verdict.decision == "accept"]
+    named = sum(row["reason"] in verdict.reasons for row, verdict in judged)
+    return accepted.count(1), accepted.count(0), named
+
+
+def test_the_acceptance_cases(judge, cases):
+    good, bad, named = tally(judge, cases("rewrites.jsonl"))
+    assert good >= 19
+    assert bad <= 2
+    assert named >= 32
+
+
+@pytest.mark.parametrize(
+    ("model", "fewest_good", "most_bad", "fewest_named"),
+    [("default", 87, 3, 100), ("lexical", 68, 14, 72)],
+)
+def test_more_of_each_kind(cases, model, fewest_good, most_bad, fewest_named):
+    good, bad, named = tally(Judge.load(model), cases("kinds.jsonl"))
+    assert good >= fewest_good
+    assert bad <= most_bad
+    assert named >= fewest_named
+
+
+def test_every_reason_comes_with_a_sentence_and_spans(judge, cases):
+    pairs = [(row["source"], row["candidate"]) for row in cases("kinds.jsonl")]
+    seen = set()
+    for verdict in judge.check_many([*pairs, ("Short.", "word " * 20_001)]):
+        assert verdict.reasons == [each.reason for each in verdict.evidence]
+        assert verdict.reasons == [reason for reason in REASONS if reason in verdict.reasons]
+        assert (verdict.decision == "accept") == (not verdict.reasons)
+        for each in verdict.evidence:
+            assert each.message[0].isupper()
+            assert each.message.endswith(".")
+            assert each.source_spans or each.candidate_spans or each.reason == "empty"
+        seen.update(verdict.reasons)
+    assert seen >= set(REASONS) - {"uncertain"}
