@@ -69,8 +69,8 @@ def test_punctuation_that_changes_a_value_is_no_harmless_copy():
 @pytest.mark.parametrize(
     ("ending", "reason", "evidence"),
     [
-        ("A dozen boats were lost in the storm.", None, None),
-        ("Twenty boats were lost in the storm.", "number", "Twenty"),
+        ("A dozen boats were sunk by the storm.", None, None),
+        ("Twenty boats were sunk by the storm.", "number", "Twenty"),
         ("The storm did not sink 12 boats.", "negation", "not"),
     ],
 )

@@ -15,6 +15,8 @@ from parasift.text.reading import Passage, Reading, join
 # A text up to this long is read whole as well. Entailment models fade on longer premises.
 _WHOLE_CHARACTERS = 450
 _PREMISE_CHARACTERS = 900
+# Two parallel texts this short are compared as they are, however many sentences they have.
+_ONE_CLAIM_CHARACTERS = 280
 _MOST_SENTENCES = 4
 # Of the sentences that hold a very common word, only this many are looked at, the nearest.
 _MOST_HOLDERS = 60
@@ -36,6 +38,10 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
     where the wording is new. A summary's support may be anywhere.
     """
     sentences = premise.sentences
+    if parallel and all(
+        len(each.whole.written) <= _ONE_CLAIM_CHARACTERS for each in (premise, claims)
+    ):
+        return [Support(claims.whole, premise.whole, [premise.whole])]
     if len(sentences) == 1:
         return [Support(claim, sentences[0], sentences) for claim in claims.sentences]
     index = _Index(sentences)

@@ -13,7 +13,6 @@ from parasift.features.ngrams import overlaps
 from parasift.text.pair import MAX_CHARACTERS, Pair
 from parasift.text.parses import parse
 
-
 _WAN = wan.Features._fields
 _METRICS = burrows.Metrics._fields
 _AIDS = aids.Aids._fields

@@ -9,7 +9,7 @@ so swapping the texts changes nothing.
 from collections.abc import Iterator, Sequence
 
 from parasift.features.alignment import align
-from parasift.judge.checks.names import NameTest, check_names
+from parasift.judge.checks.names import Mentions, NameTest, check_names
 from parasift.judge.checks.negation import check_negation
 from parasift.judge.checks.numbers import changes_a_value, check_numbers
 from parasift.judge.checks.opposites import check_opposites
@@ -23,7 +23,7 @@ from parasift.judge.comparison import Comparison
 from parasift.judge.findings import Assessment, Finding
 from parasift.judge.support import SupportModel, repeats
 from parasift.judge.tasks import Task
-from parasift.judge.weighing import Claim, weigh
+from parasift.judge.weighing import Claim, on_the_whole, weigh
 from parasift.text.reading import Reading
 
 
@@ -34,14 +34,14 @@ def assess_claims(
     claims = [claim for group in groups for claim in group]
     mendable = [(claim, mends) for claim in claims if (mends := claim.mends(allow))]
     questions = [*((claim, {}) for claim in claims), *mendable]
-    answers = model.backing(
-        [(claim.support, mends) for claim, mends in questions], parallel=task.both_ways
-    )
+    answers = model.backing([(claim.support, mends) for claim, mends in questions], task)
     for (claim, mends), answer in zip(questions, answers, strict=True):
         if mends:
             claim.mended = answer
         else:
             claim.backing = answer
+    if not task.strict:
+        groups = [on_the_whole(group) for group in groups]
     return [
         weigh(
             group, _whole_findings(comparison, task) + _unrelated(comparison, group, model), allow
@@ -63,12 +63,13 @@ def _claims(comparison: Comparison, task: Task, is_name: NameTest) -> list[Claim
 def _claims_on(
     premise: Reading, claims: Reading, task: Task, is_name: NameTest, *, backward: bool
 ) -> Iterator[Claim]:
+    in_premise, in_claims = Mentions(premise.whole), Mentions(claims.whole)
     for support in align(premise, claims, parallel=task.both_ways):
         findings = list(check_numbers(support, premise.whole, claims.whole))
         if not repeats(support):
             findings += [
                 *check_negation(support),
-                *check_names(support, premise.whole, claims.whole, is_name),
+                *check_names(support, in_premise, in_claims, is_name),
                 *check_roles(support, is_name),
                 *check_order(support),
                 *check_opposites(support),

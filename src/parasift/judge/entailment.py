@@ -1,30 +1,34 @@
-"""`default`: how well a passage supports a claim, by a published entailment model."""
+"""`default`: how well a passage supports a claim, by a cross-encoder."""
 
-import zlib
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from parasift.errors import ModelError
 from parasift.features.alignment import Support
-from parasift.judge.checks.questions import as_command
+from parasift.judge.heads import CAUSES, OUTPUTS
+from parasift.judge.spelling import spell_alike
 from parasift.judge.support import Backing, Respelling, repeats, shared_pairs
+from parasift.judge.tasks import Task
 from parasift.neural.encoder import Encoder
 from parasift.neural.published import FolderModel, HubModel
-from parasift.text.quantities.values import Quantity
-from parasift.text.reading import Passage
 
 # With this much support from one premise, the others are not read.
-_ENOUGH = 3.0
+_ENOUGH = 2.0
 _LIMIT = 6.0
-_LONGEST_SLOT = 24
+
+_Texts = tuple[str, str]
 
 
 class Entailment:
+    """A published entailment model: as it is, or with an adapter that has our `OUTPUTS`."""
+
     caveat = None
 
-    def __init__(self, base: HubModel | FolderModel) -> None:
-        self._encoder = Encoder.load(base)
+    def __init__(self, base: HubModel | FolderModel, adapter: Path | None) -> None:
+        self._encoder = Encoder.load(base, adapter)
+        self._adapted = adapter is not None
         self.digest = self._encoder.digest
         if not {"entailment", "contradiction"} <= set(self._encoder.labels):
             raise ModelError(
@@ -45,73 +49,52 @@ class Entailment:
         cosines = self._encoder.word_vectors(one) @ self._encoder.word_vectors(other).T
         return bool(max(cosines.max(0).mean(), cosines.max(1).mean()) > 0.21)
 
-    def backing(
-        self, claims: Sequence[tuple[Support, Respelling]], *, parallel: bool
-    ) -> list[Backing]:
-        results = [Backing(_LIMIT if repeats(support) else -np.inf, 0.0) for support, _ in claims]
+    def backing(self, claims: Sequence[tuple[Support, Respelling]], task: Task) -> list[Backing]:
+        """The best support among a claim's premises, and what the likeliest one has against it."""
+        results = [Backing(_LIMIT if repeats(support) else -np.inf) for support, _ in claims]
+        answers: dict[_Texts, Backing] = {}
         for attempt in range(max((len(support.premises) for support, _ in claims), default=0)):
             asked = {
-                at: _texts(support.premises[attempt], support, respelling)
-                for at, (support, respelling) in enumerate(claims)
+                at: spell_alike(support.premises[attempt], support.claim, mends)
+                for at, (support, mends) in enumerate(claims)
                 if attempt < len(support.premises) and results[at].log_odds < _ENOUGH
             }
-            answers = self._ask(list(dict.fromkeys(asked.values())))
+            new = [texts for texts in dict.fromkeys(asked.values()) if texts not in answers]
+            answers |= self._ask_adapted(new, task) if self._adapted else self._ask_published(new)
             for at, texts in asked.items():
-                log_odds, against = answers[texts]
-                results[at] = Backing(
-                    max(log_odds, results[at].log_odds),
-                    results[at].contradiction if attempt else against,
-                )
+                log_odds = max(answers[texts].log_odds, results[at].log_odds)
+                results[at] = Backing(log_odds, (results[at] if attempt else answers[texts]).cause)
         return [
-            result._replace(log_odds=_with_words(result.log_odds, support, parallel))
-            for result, (support, _) in zip(results, claims, strict=True)
+            Backing(_with_phrases(log_odds, support, task), cause)
+            for (log_odds, cause), (support, _) in zip(results, claims, strict=True)
         ]
 
-    def _ask(self, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], tuple[float, float]]:
-        """For each pair, the log-odds of entailment and the probability of contradiction."""
+    def _ask_published(self, pairs: list[_Texts]) -> dict[_Texts, Backing]:
         logits = self._encoder.logits(pairs).astype(np.float64)
-        entailed, denied = (self._encoder.labels[name] for name in ("entailment", "contradiction"))
-        log_odds = logits[:, entailed] - np.logaddexp.reduce(np.delete(logits, entailed, 1), 1)
-        against = np.exp(logits[:, denied] - np.logaddexp.reduce(logits, 1))
-        return dict(zip(pairs, zip(log_odds.tolist(), against.tolist(), strict=True), strict=True))
+        entailed, denied = (
+            logits[:, at] - np.logaddexp.reduce(np.delete(logits, at, 1), 1)
+            for at in (self._encoder.labels["entailment"], self._encoder.labels["contradiction"])
+        )
+        return {
+            pair: Backing(log_odds, "contradiction" if against > 0 else None)
+            for pair, log_odds, against in zip(pairs, entailed.tolist(), denied, strict=True)
+        }
+
+    def _ask_adapted(self, pairs: list[_Texts], task: Task) -> dict[_Texts, Backing]:
+        """One pass answers both directions. It reads the two texts in their sorted order."""
+        ordered = list(dict.fromkeys((min(pair), max(pair)) for pair in pairs))
+        forward, backward = ("forward", "backward") if task.strict else ("gist", "gist")
+        answers = {}
+        for pair, row in zip(ordered, self._encoder.logits(ordered).tolist(), strict=True):
+            odds = dict(zip(OUTPUTS, row, strict=True))
+            likeliest = max(CAUSES, key=odds.__getitem__)
+            cause = likeliest if odds[likeliest] > 0 else None
+            answers[pair[::-1]] = Backing(odds[backward], cause)
+            answers[pair] = Backing(odds[forward], cause)
+        return answers
 
 
-def _with_words(log_odds: float, support: Support, parallel: bool) -> float:
+def _with_phrases(log_odds: float, support: Support, task: Task) -> float:
     """In a summary, phrases taken from the source are evidence of their own."""
-    lexical = 0.0 if parallel else 4 * (shared_pairs(support) - 0.3)
+    lexical = 0.0 if task.both_ways else 4 * (shared_pairs(support) - 0.3)
     return min(min(log_odds, _LIMIT) + lexical, _LIMIT)
-
-
-def _texts(premise: Passage, support: Support, respelling: Respelling) -> tuple[str, str]:
-    """The two texts as the model reads them. It is weak at arithmetic, so equal values are
-    spelled alike for it."""
-    equal = {
-        claimed.span: known.span.of(premise.text)
-        for claimed in support.claim.quantities
-        for known in reversed(premise.quantities)
-        if _are_interchangeable(known, claimed)
-    }
-    return _spell(premise, {}), _spell(support.claim, equal | respelling)
-
-
-def _are_interchangeable(known: Quantity, claimed: Quantity) -> bool:
-    both_plain = all(each.is_cardinal and not each.incidental for each in (known, claimed))
-    return both_plain and known.kinds == claimed.kinds and known.covers(claimed)
-
-
-def _spell(passage: Passage, respelling: Respelling) -> str:
-    changes = respelling | {term.span: term.headword for term in passage.terms}
-    for slot in passage.slots:
-        if slot.is_markup:
-            changes[slot.span] = " "
-        elif len(slot.key) > _LONGEST_SLOT:
-            changes[slot.span] = f"X{zlib.crc32(slot.key.encode()) % 1000}"
-    sentences = []
-    for start, end in passage.spans:
-        parts = []
-        for span in sorted(changes):
-            if start <= span.start < end:
-                parts += [passage.text[start : span.start], changes[span]]
-                start = span.end
-        sentences.append(as_command(" ".join("".join([*parts, passage.text[start:end]]).split())))
-    return " ".join(sentences)

@@ -18,7 +18,7 @@ from parasift.judge.tasks import Task, find_task
 from parasift.neural.published import FILES, NLI_XSMALL, FolderModel
 
 MODEL_NAMES = ("default", "lexical", *SHIPPED)
-_CLAIM_TASKS = ("paraphrase", "faithful")
+ADAPTER = Path(__file__).parent / "shipped" / "default" / "paraphrase.safetensors"
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,18 @@ def load_model(model: str | os.PathLike[str], task: str | None) -> LoadedModel:
         return LoadedModel(name, find_task(trained.task), trained)
 
     asked = asked or find_task("paraphrase")
-    if asked.name not in _CLAIM_TASKS:
+    base = FolderModel(folder) if folder else None if name == "lexical" else NLI_XSMALL
+    # A folder with the very weights that the adapter was trained on stands in for `default`.
+    adaptable = base is not None and base.digest == NLI_XSMALL.digest and ADAPTER.exists()
+    tasks = ["paraphrase", "faithful", *["gist"] * adaptable]
+    if asked.name not in tasks:
         raise InputError(
-            f"The model {name} answers the tasks {' and '.join(_CLAIM_TASKS)}, not {asked.name}.\n"
-            "For gist use --model wan2006, and for crowd --model burrows2013, or train your own."
+            f"The model {name} answers the tasks {', '.join(tasks)}; not {asked.name}.\n"
+            "For gist use --model default, and for crowd --model burrows2013, or train your own."
         )
-    if named and name == "lexical":
+    if base is None:
         return LoadedModel(name, asked, Overlap())
     from parasift.judge.entailment import Entailment
 
-    return LoadedModel(name, asked, Entailment(FolderModel(folder) if folder else NLI_XSMALL))
+    adapter = ADAPTER if adaptable and asked.both_ways else None
+    return LoadedModel(name, asked, Entailment(base, adapter))

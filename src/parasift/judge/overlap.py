@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from parasift.features.alignment import Support
 from parasift.judge.support import Backing, Respelling, coverage, repeats, unsupported
+from parasift.judge.tasks import Task
 
 
 class Overlap:
@@ -20,10 +21,8 @@ class Overlap:
     def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool:
         return False
 
-    def backing(
-        self, claims: Sequence[tuple[Support, Respelling]], *, parallel: bool
-    ) -> list[Backing]:
-        return [Backing(_log_odds(support, parallel), 0.0) for support, _ in claims]
+    def backing(self, claims: Sequence[tuple[Support, Respelling]], task: Task) -> list[Backing]:
+        return [Backing(_log_odds(support, task.both_ways)) for support, _ in claims]
 
 
 def _log_odds(support: Support, parallel: bool) -> float:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from parasift.features.alignment import Support
+from parasift.judge.tasks import Task
 from parasift.text.span import Span
 
 # Stretches of a claim, each with the text to read in its place.
@@ -14,8 +15,8 @@ Respelling = dict[Span, str]
 class Backing(NamedTuple):
     log_odds: float
     """That the claim follows from its support."""
-    contradiction: float
-    """The probability that the support denies it."""
+    cause: str | None = None
+    """The reason that the model would give, if it sees more than a lack of support."""
 
 
 class SupportModel(Protocol):
@@ -32,7 +33,7 @@ class SupportModel(Protocol):
         """Whether two lists of different words are near in sense."""
 
     def backing(
-        self, claims: Sequence[tuple[Support, Respelling]], *, parallel: bool
+        self, claims: Sequence[tuple[Support, Respelling]], task: Task
     ) -> list[Backing]: ...
 
 

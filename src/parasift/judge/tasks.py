@@ -12,13 +12,15 @@ class Task:
     """Whether the rewrite must also keep all that the source says."""
     needs_rewording: bool
     """Whether staying close to the source's words is a fault."""
+    strict: bool = True
+    """Whether a difference in a side detail is a fault."""
 
 
 TASKS = {
     task.name: task
     for task in (
         Task("paraphrase", both_ways=True, needs_rewording=True),
-        Task("gist", both_ways=True, needs_rewording=False),
+        Task("gist", both_ways=True, needs_rewording=False, strict=False),
         Task("faithful", both_ways=False, needs_rewording=False),
         Task("crowd", both_ways=True, needs_rewording=True),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import CERTAIN, Assessment, Finding, probability
@@ -22,7 +23,7 @@ class Claim:
     findings: list[Finding]
     backward: bool
     """True for a sentence of the source, held against the candidate."""
-    backing: Backing = Backing(0, 0)  # noqa: RUF009
+    backing: Backing = Backing(0)  # noqa: RUF009
     mended: Backing | None = None
 
     @property
@@ -57,11 +58,28 @@ def weigh(claims: list[Claim], whole: list[Finding], allow: frozenset[str]) -> A
         permitted = meaning if faults else -meaning
         return Assessment(probability(meaning), probability(permitted), faults)
 
-    judged = [_judge_claim(claim, claims, allow) for claim in claims]
+    judged = [_judge_claim(*each, allow) for each in zip(claims, _conflicts(claims), strict=True)]
     permitted = min((log_odds for log_odds, _ in judged), default=CERTAIN) - _weight(faults)
     faults += [fault for _, found in judged for fault in found]
     sure = [fault for fault in faults if fault.sure]
     return Assessment(probability(meaning), probability(permitted), sure or faults)
+
+
+def on_the_whole(claims: list[Claim]) -> list[Claim]:
+    """For `gist`: the checks only explain, and the weakest claim is lifted to the mean."""
+    if not claims:
+        return []
+    odds = [claim.backing.log_odds for claim in claims]
+    lift = fmean(odds, [len(claim.support.claim.written) for claim in claims]) - min(odds)
+    return [
+        Claim(
+            claim.support,
+            [replace(each, weight=0) for each in claim.findings if each.weight >= _STRONG],
+            claim.backward,
+            claim.backing._replace(log_odds=claim.backing.log_odds + lift),
+        )
+        for claim in claims
+    ]
 
 
 def _weight(findings: Iterable[Finding]) -> float:
@@ -73,7 +91,7 @@ def _weight(findings: Iterable[Finding]) -> float:
 
 
 def _judge_claim(
-    claim: Claim, claims: list[Claim], allow: frozenset[str]
+    claim: Claim, conflict: bool, allow: frozenset[str]
 ) -> tuple[float, list[Finding]]:
     """The claim's log-odds by the user's standard, and its faults that they don't allow."""
     backing = claim.mended or claim.backing
@@ -83,7 +101,7 @@ def _judge_claim(
     )
     if log_odds >= _PASS:
         return log_odds, []
-    causes = map(claim.oriented, _causes(claim, backing, findings, _is_conflict(claim, claims)))
+    causes = map(claim.oriented, _causes(claim, backing, findings, conflict))
     faults = [cause for cause in causes if cause.reason not in allow]
     if faults and log_odds >= _FAIL:
         doubt = replace(faults[0], reason="uncertain", message=None, sure=False)
@@ -91,13 +109,17 @@ def _judge_claim(
     return (log_odds, faults) if faults else (CERTAIN, [])
 
 
-def _is_conflict(claim: Claim, claims: list[Claim]) -> bool:
+def _conflicts(claims: list[Claim]) -> list[bool]:
     """A true conflict fails from both sides. What fails from one is only said by one text."""
-    facing = [other for other in claims if other.backward != claim.backward]
-    return not facing or any(
-        other.log_odds < _PASS and claim.support.claim.spans[0] in other.support.focus.spans
-        for other in facing
-    )
+    if not any(claim.backward for claim in claims):
+        return [True] * len(claims)
+    opposed = {
+        (not claim.backward, span)
+        for claim in claims
+        if claim.log_odds < _PASS
+        for span in claim.support.focus.spans
+    }
+    return [(claim.backward, claim.support.claim.spans[0]) in opposed for claim in claims]
 
 
 def _causes(
@@ -107,7 +129,9 @@ def _causes(
     support = claim.support
     # The model calls any sentence on another subject a contradiction.
     on_subject = len(support.premises) == 1 or coverage(support) > 0.3
-    denied = conflict and on_subject and backing.contradiction > 0.5
+    denied = backing.cause if conflict and on_subject else None
+    if denied == "unrelated" and len(support.premises) > 1:
+        denied = None  # Within a passage, a sentence on something else is an addition.
     named = [
         finding
         for finding in findings
@@ -124,7 +148,7 @@ def _causes(
             for item in support.focus.items
             if item.is_content and item.stem not in support.claim.stems
         ]
-        named.append(Finding("contradiction", old or support.focus.spans, new))
+        named.append(Finding(denied, old or support.focus.spans, new))
     if named:
         return named + [finding for finding in one_sided if finding.weight >= _STRONG]
     if backing.log_odds < _PASS or not one_sided:

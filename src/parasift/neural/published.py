@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from parasift.assets import sha256
@@ -78,7 +79,7 @@ class FolderModel:
 
     folder: Path
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return _digest(tuple(sha256(path) for path in self.files().values()))
 

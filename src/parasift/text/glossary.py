@@ -21,12 +21,11 @@ class Glossary:
     def __init__(self, groups: Iterable[Sequence[str]] = ()) -> None:
         self.headwords: dict[tuple[str, ...], str] = {}
         for group in groups:
-            terms = {_stems(term): term.strip() for term in reversed(group) if _stems(term)}
-            joined = [self.headwords[stems] for stems in terms if stems in self.headwords]
-            headword = joined[0] if joined else next(reversed(terms.values()), "")
+            terms = [(stems, term.strip()) for term in group if (stems := _stems(term))]
+            joined = {self.headwords[stems] for stems, _ in terms if stems in self.headwords}
             if joined:
-                terms |= {stems: head for stems, head in self.headwords.items() if head in joined}
-            self.headwords |= dict.fromkeys(terms, headword)
+                terms[:0] = [each for each in self.headwords.items() if each[1] in joined]
+            self.headwords |= {stems: terms[0][1] for stems, _ in terms}
         self._longest = max(map(len, self.headwords), default=0)
 
     def find(self, words: Sequence[Word]) -> list[Term]:

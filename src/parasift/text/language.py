@@ -50,5 +50,5 @@ def foreign_language(text: str) -> str | None:
     if guess in _LARGE_LANGUAGES:
         sure = len(words) > 1 and (guess == code or strength > 900)
     else:
-        sure = len(words) > 3 and guess == code and code not in ("un", "en", "sco")
+        sure = len(words) > 4 and guess == code and code not in ("un", "en", "sco")
     return named if sure else None

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,6 +43,20 @@ class Passage:
     def written(self) -> str:
         return " ".join(span.of(self.text) for span in self.spans)
 
+    @cached_property
+    def _by_value(self) -> dict[object, list[Quantity]]:
+        index = defaultdict(list)
+        for quantity in self.quantities:
+            for key in quantity.keys:
+                index[key].append(quantity)
+        return index
+
+    def quantities_like(self, quantity: Quantity) -> list[Quantity]:
+        """Those that may agree with it. Among very many, a rounded match means nothing."""
+        if len(self.quantities) <= 200:
+            return self.quantities
+        return [each for key in quantity.keys for each in self._by_value.get(key, [])[:200]]
+
     def gap(self, index: int) -> str:
         """The punctuation and space before an item."""
         start = self.items[index - 1].span.end if index else self.spans[0].start
@@ -77,7 +92,9 @@ def read(text: str, body: Span, glossary: Glossary, protect: Iterable[re.Pattern
     slots = find_slots(text, protect)
     words = _outside(split_words(text), slots)
     terms = glossary.find(words)
-    quantities = find_quantities(text, [each.span for each in slots] + [each.span for each in terms])
+    quantities = find_quantities(
+        text, [each.span for each in slots] + [each.span for each in terms]
+    )
 
     wholes = [
         *(Word(slot.key, f"<{slot.key}>", slot.span) for slot in slots if not slot.is_markup),
@@ -119,9 +136,9 @@ def _within(things: Sequence[_Thing], span: Span) -> list[_Thing]:
     return list(things[first:last])
 
 
-def _covering(span: Span, things: Sequence[_Placed]) -> bool:
+def _covering(span: Span, things: Sequence[_Thing]) -> _Thing | None:
     before = bisect_left(things, span.end, key=_start)
-    return before > 0 and things[before - 1].span.end > span.start
+    return things[before - 1] if before and things[before - 1].span.end > span.start else None
 
 
 def _outside(words: list[Word], things: Sequence[_Placed]) -> list[Word]:
@@ -129,14 +146,15 @@ def _outside(words: list[Word], things: Sequence[_Placed]) -> list[Word]:
 
 
 def _unbroken(sentences: list[Span], wholes: list[Word]) -> list[Span]:
-    """Rejoin the sentences that a full stop inside a slot or a date has parted."""
-    joined = sentences[:1]
-    for sentence in sentences[1:]:
-        if _covering(Span(sentence.start, sentence.start), wholes):
-            joined[-1] = Span(joined[-1].start, sentence.end)
-        else:
-            joined.append(sentence)
-    return joined
+    """Where a sentence ends inside a slot or a date, move its end past that."""
+    moved: list[Span] = []
+    for start, end in sentences:
+        if inside := _covering(Span(end, end), wholes):
+            end = inside.span.end
+        start = max(start, moved[-1].end) if moved else start
+        if start < end:
+            moved.append(Span(start, end))
+    return moved
 
 
 def _as_word(quantity: Quantity, text: str) -> Word:

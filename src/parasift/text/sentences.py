@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
@@ -12,18 +13,21 @@ MAX_CHARACTERS = 450
 # Where to divide an overlong sentence, best first. The splitter keeps a quotation whole.
 _BREAKS = [re.compile(each) for each in (r"[.!?][\"')]*\s+", r"[;:—]\s*", r",\s+", r"\n", r"\s+")]
 _CONTENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
-_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*•]|\d{1,2}[.)])\s)")
+_BLANK_LINES = re.compile(r"\n *\n\s*")
+_LIST_ITEM = re.compile(r"\n(?= *(?:[-*•]|\d{1,2}[.)])\s)")
 
 
 def split_sentences(text: str) -> list[Span]:
     """Spans that together hold every visible character of the text."""
-    ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", text)}
-    ends.update(match.end() for match in _LIST_ITEM.finditer(text))
+    # Many blank lines in a row mean no more than one, and slow the splitter down.
+    plain = _BLANK_LINES.sub(lambda lines: "\n\n".ljust(len(lines[0])), text)
+    ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", plain)}
+    ends.update(match.end() for match in _LIST_ITEM.finditer(plain))
     sentences: list[Span] = []
     start = 0
-    for end in sorted(ends | {len(text)}):
+    for previous, end in pairwise([0, *sorted(ends | {len(text)})]):
         # A list's number or a stray mark belongs to what follows.
-        if end == len(text) or any(map(str.isalpha, text[start:end])):
+        if end == len(text) or any(map(str.isalpha, text[previous:end])):
             sentences += _divide(text, start, end)
             start = end
     return sentences

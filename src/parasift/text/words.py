@@ -41,7 +41,7 @@ BE = word_set("am is are was were be been being")
 MODALS = word_set("can could may might must shall should will would")
 AUXILIARIES = BE | MODALS | word_set("do does did have has had having")
 QUESTION_WORDS = word_set("what which who whom whose when where why how")
-NEGATORS = word_set("not no never none nobody nothing nowhere neither cannot without")
+NEGATORS = word_set("not non no never none nobody nothing nowhere neither cannot without")
 FUNCTION_WORDS = (
     DETERMINERS
     | PRONOUNS

@@ -1,6 +1,8 @@
 """A name replaced by another, or brought in from nowhere."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,17 +49,65 @@ class Name(NamedTuple):
     """2 for a name; 1 for a common word with a capital; 0 for a capital that opens a sentence."""
 
 
+class Mentions:
+    """The forms under which a passage may mention a name."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._passage = passage
+
+    def has(self, name: Name, home: "Mentions") -> bool:
+        """Whether the name is here, or a form of it, its initials, or what they stand for."""
+        key, stem = name.word.key, name.word.stem
+        stems = self._passage.stems
+        return (
+            stem in stems
+            or key in self._keys
+            or any(stem in group and not group.isdisjoint(stems) for group in _ALIASES)
+            or (key in home._short_forms and key in self._initials)
+            or any(key[0] in each and each in home._initials for each in self._short_forms)
+            or any(_is_derived(key, other) for other in self._by_prefix.get(key[:4], ()))
+        )
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        """With adjacent words joined too: "You Tube" is "YouTube"."""
+        keys = [word.key for word in self._passage.words]
+        return {*keys, *map("".join, pairwise(keys))}
+
+    @cached_property
+    def _short_forms(self) -> set[str]:
+        text, items = self._passage.text, self._passage.items
+        return {item.key for item in items if len(item.key) > 1 and item.span.of(text).isupper()}
+
+    @cached_property
+    def _initials(self) -> str:
+        """A space stands for each word without a capital, unless the text has no capitals."""
+        passage = self._passage
+        firsts = [
+            passage.text[item.span.start] for item in passage.items if item.key not in _INSIDE_NAMES
+        ]
+        cased = any(map(str.isupper, firsts[1:]))
+        return "".join(first.lower() if first.isupper() or not cased else " " for first in firsts)
+
+    @cached_property
+    def _by_prefix(self) -> dict[str, set[str]]:
+        groups = defaultdict(set)
+        for item in self._passage.items:
+            groups[item.key[:4]].add(item.key)
+        return groups
+
+
 def check_names(
-    support: Support, premise: Passage, claims: Passage, is_name: NameTest
+    support: Support, premise: Mentions, claims: Mentions, is_name: NameTest
 ) -> Iterator[Finding]:
     """`premise` and `claims` are the whole texts that the support was drawn from."""
-    claim, focus = support.claim, support.focus
-    strangers = [name for name in names(claim, is_name) if not _mentions(focus, name, claim)]
+    claim, focus = Mentions(support.claim), Mentions(support.focus)
+    strangers = [name for name in names(support.claim, is_name) if not focus.has(name, claim)]
     if not strangers:
         return
-    new = [name for name in strangers if not _mentions(premise, name, claim)]
-    unused = [name for name in names(focus, is_name) if not _mentions(claim, name, focus)]
-    lost = [name for name in unused if not _mentions(claims, name, focus)]
+    new = [name for name in strangers if not premise.has(name, claim)]
+    unused = [name for name in names(support.focus, is_name) if not claim.has(name, focus)]
+    lost = [name for name in unused if not claims.has(name, focus)]
     if new and unused:
         sureness = _surest(new) + _surest(lost or unused)
         if sureness >= 2:
@@ -100,31 +150,8 @@ def _spans(found: list[Name]) -> list[Span]:
     return [name.word.span for name in found if name.sureness or not _surest(found)]
 
 
-def _mentions(passage: Passage, name: Name, home: Passage) -> bool:
-    """Whether the passage has the name, a form of it, its initials, or what they stand for."""
-    word = name.word
-    if word.stem in passage.stems or any(word.key == each.key for each in passage.words):
-        return True
-    if any(one.key + other.key == word.key for one, other in pairwise(passage.words)):
-        return True  # "YouTube" and "You Tube".
-    if any(word.stem in group and group & passage.stems for group in _ALIASES):
-        return True
-    if len(word.key) > 1 and word.span.of(home.text).isupper() and word.key in _initials(passage):
-        return True
-    short_forms = {item.key for item in passage.items if item.span.of(passage.text).isupper()}
-    if any(len(key) > 1 and word.key[0] in key and key in _initials(home) for key in short_forms):
-        return True
-    return any(_is_derived(word.key, item.key) for item in passage.items)
-
-
-def _initials(passage: Passage) -> str:
-    return "".join(item.key[0] for item in passage.items if item.key not in _INSIDE_NAMES)
-
-
 def _is_derived(one: str, other: str) -> bool:
     """Italy and Italian, Calif and California; but not Austria and Australia, or Iran and Iraq."""
-    if one[:4] != other[:4] or len(one) < 4:
-        return False
     shared = Prefix.similarity(one, other)
     short, long = sorted((one[shared:], other[shared:]), key=len)
     return (short in ("", "a", "y", "o", "e", "ey") and len(long) > 1) or (short, long) == ("", "n")

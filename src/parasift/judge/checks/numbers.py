@@ -1,5 +1,6 @@
 """Numbers, dates, times and units, compared by value."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from parasift.features.alignment import Support
@@ -17,7 +18,7 @@ def check_numbers(support: Support, premise: Passage, claims: Passage) -> Iterat
         if near := [each for each in focus.quantities if each.covers(claimed)]:
             yield from _misplaced(claimed, near, support)
             continue
-        stated = any(each.covers(claimed) for each in premise.quantities)
+        stated = any(each.covers(claimed) for each in premise.quantities_like(claimed))
         rivals = [each for each in unused if _are_rivals(each, claimed, support)]
         if stated:  # Said elsewhere in the premise, perhaps of something else.
             rivals = [each for each in rivals if _same_place(each, claimed, support)]
@@ -33,11 +34,12 @@ def check_numbers(support: Support, premise: Passage, claims: Passage) -> Iterat
         elif not stated and not claimed.incidental:
             # "Weekend" or "all of them" may well stand for a weekday or a small count.
             minor = "weekday" in claimed.kinds or not claimed.is_cardinal
-            yield Finding("adds", [], [claimed.span], 2.0 if minor else 4.0)
+            yield Finding("adds", [], [claimed.span], 2.0 if minor else 3.0)
 
 
 def _has_match(quantity: Quantity, passage: Passage) -> bool:
-    return any(quantity.covers(each) or each.covers(quantity) for each in passage.quantities)
+    alike = passage.quantities_like(quantity)
+    return any(quantity.covers(each) or each.covers(quantity) for each in alike)
 
 
 def _are_rivals(known: Quantity, claimed: Quantity, support: Support) -> bool:
@@ -53,9 +55,10 @@ def _are_rivals(known: Quantity, claimed: Quantity, support: Support) -> bool:
 
 def _neighbours(quantity: Quantity, passage: Passage) -> tuple[str | None, str | None]:
     """The stems just before and just after it."""
-    before = [item.stem for item in passage.items if item.span.end <= quantity.span.start]
-    after = [item.stem for item in passage.items if item.span.start >= quantity.span.end]
-    return (before[-1] if before else None), (after[0] if after else None)
+    items, (start, end) = passage.items, quantity.span
+    before = bisect_left(items, start, key=lambda item: item.span.start) - 1
+    after = bisect_left(items, end, key=lambda item: item.span.start)
+    return items[before].stem if before >= 0 else None, items[after].stem if items[after:] else None
 
 
 def _same_place(known: Quantity, claimed: Quantity, support: Support) -> bool:

@@ -10,16 +10,11 @@ from parasift.text.words import AUXILIARIES, BE, MODALS, PRONOUNS, QUESTION_WORD
 
 _ASKING = re.compile(
     r"\b(?:tell|show|give|let|help|remind|explain|describe|list|name|find|check|please|need|want"
-    r"|wonder\w*|curious|like to|'d like|looking for|ask\w*|should|suggest|recommend|let's)\b",
+    r"|wonder\w*|curious|like to|'d like|looking for|ask\w*|should|suggest|recommend|let's"
+    r"|search|look|get|define|convert|calculate|work out|translate|spell|read|compare|count)\b",
     re.I,
 )
-_POLITE = re.compile(
-    r"^(?:(?:hey|hi|please|kindly)[, ]+)*"
-    r"(?:(?:can|could|would|will) you (?:please |kindly )?"
-    r"|i(?:'d like| would like| want| need) you to )?",
-    re.I,
-)
-_PLEASE = re.compile(r"(?:,? (?:for me|please))*[.?!]*$", re.I)
+_REQUEST = re.compile(r"(?:(?:hey|hi|please)[, ]+)*(?:can|could|would|will) you\b", re.I)
 _SOUGHT = {
     "time": r"when|what (?:time|day|date|year)",
     "place": r"where",
@@ -47,21 +42,12 @@ def check_questions(source: Passage, candidate: Passage) -> Iterator[Finding]:
     first, second = (_SEEKS.match(text.text, text.spans[0].start) for text in (source, candidate))
     if first and second and first.lastgroup != second.lastgroup and len(candidate.spans) == 1:
         message = "The texts ask different questions."
-        yield Finding("unrelated", [Span(*first.span())], [Span(*second.span())], 5.0, message)
-
-
-def as_command(sentence: str) -> str:
-    """ "Could you call a cab, please?" as "Call a cab.": entailment models trip on the frame."""
-    bare = _POLITE.sub("", sentence, count=1)
-    if not bare or (bare == sentence and "please" not in sentence[-9:]):
-        return sentence
-    bare = _PLEASE.sub("", bare, count=1)
-    return f"{bare[:1].upper()}{bare[1:]}."
+        yield Finding("unrelated", [Span(*first.span())], [Span(*second.span())], 3.0, message)
 
 
 def _is_question(text: Passage) -> bool:
     first, *rest = (item.stem for item in text.items)
-    if as_command(text.written) != text.written:
+    if _REQUEST.match(text.written):
         return False
     if "?" in text.written[-3:]:
         return True

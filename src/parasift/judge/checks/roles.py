@@ -53,6 +53,9 @@ class _Phrase(NamedTuple):
     span: Span
 
 
+_Two = tuple[_Phrase, _Phrase]
+
+
 class _Action(NamedTuple):
     first_acts: bool
     verbs: frozenset[str]
@@ -71,7 +74,7 @@ def check_roles(support: Support, is_name: NameTest) -> Iterator[Finding]:
             continue
         parties = {x_claim.span.start, y_claim.span.start} <= named
         weight = max(
-            _markers_exchanged(focus, claim, (x, y), (x_claim, y_claim)),
+            _markers_exchanged(focus, claim, (x, y), (x_claim, y_claim), parties),
             _places_exchanged(focus, claim, (x, y), (x_claim, y_claim)),
             _agents_differ(_action(focus, x, y), _action(claim, x_claim, y_claim), parties),
         )
@@ -122,25 +125,24 @@ def _is_mutual(passage: Passage, x: _Phrase, y: _Phrase) -> bool:
 
 
 def _markers_exchanged(
-    one: Passage, other: Passage, here: tuple[_Phrase, _Phrase], there: tuple[_Phrase, _Phrase]
+    one: Passage, other: Passage, here: _Two, there: _Two, parties: bool
 ) -> float:
     """ "From Oslo to Madrid" against "to Oslo from Madrid"."""
     before, after = [each.marker for each in here], [each.marker for each in there]
-    if before == after or (_is_mutual(one, *here) and _is_mutual(other, *there)):
+    listed = not {"and", "or"}.isdisjoint(_between(one, *here)) and not all(before)
+    if before == after or listed or (_is_mutual(one, *here) and _is_mutual(other, *there)):
         return 0
     if before == after[::-1]:
         if set(before) == {"from", "to"}:
             return 10
         near = max(len(_between(one, *here)), len(_between(other, *there))) <= _LONGEST_GAP
         if near and not _ONE_WAY.isdisjoint(before):
-            return 6 if all(before) or "for" not in before else 3
+            return 6 if all(before) or parties else 2.5
     turned = any({old, new} == {"from", "to"} for old, new in zip(before, after, strict=True))
     return 2 if turned else 0
 
 
-def _places_exchanged(
-    one: Passage, other: Passage, here: tuple[_Phrase, _Phrase], there: tuple[_Phrase, _Phrase]
-) -> float:
+def _places_exchanged(one: Passage, other: Passage, here: _Two, there: _Two) -> float:
     """Each of the two stands between the words that the other stood between."""
 
     def setting(passage: Passage, phrase: _Phrase) -> tuple[str, str]:

@@ -6,12 +6,12 @@ from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.span import Span
-from parasift.text.words import stem_set
+from parasift.text.words import stem_set, word_set
 
-_HEDGES = stem_set(
-    "may might could perhaps possibly maybe probably alleged allegedly reportedly suspected"
-)
-_SOFT = _HEDGES | stem_set(
+# Each hedge, with its weight. "May" can also be a permission, and "could" a past ability.
+_HEDGES = dict.fromkeys(word_set("might perhaps possibly maybe probably allegedly reportedly"), 4.0)
+_HEDGES |= {"may": 3.0, "alleged": 3.0, "suspected": 3.0, "could": 2.0}
+_SOFT = stem_set(" ".join(_HEDGES)) | stem_set(
     "can could would likely unlikely chance potential expect seem appear suggest think believe say "
     "allow permit able free welcome option risk suspect accuse claim must let"
 )
@@ -29,10 +29,10 @@ def check_strength(support: Support) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
     if len(focus.content) > 2 * len(claim.content) + 3:
         return  # The hedge may belong to a part that the claim doesn't repeat.
-    if _HEDGES & focus.stems and not _SOFT & claim.stems and not focus.written.endswith("?"):
-        # "Could" may be a past ability, and "the suspect" a person.
-        plain = (_HEDGES - {"could", "suspect"}) & focus.stems
-        yield Finding("adds", _spans(focus, _HEDGES), [], 4.0 if plain else 2.0)
+    hedges = [item for item in focus.items if item.key in _HEDGES]
+    if hedges and not _SOFT & claim.stems and not focus.written.endswith("?"):
+        weight = max(_HEDGES[item.key] for item in hedges)
+        yield Finding("adds", [item.span for item in hedges], [], weight)
     if _CERTAIN & claim.stems and _SOFT & focus.stems and not _CERTAIN & focus.stems:
         yield Finding("adds", [], _spans(claim, _CERTAIN), 3.0)
     widened = _PARTIAL & focus.stems and _TOTAL & claim.stems

@@ -30,7 +30,8 @@ _PREAMBLE = re.compile(
 _SIGN_OFF = re.compile(
     r"(?<=[.!?\"\n)])\s*\(?(?:(?:i )?hope (?:this|that|it) (?:helps|works|is)"
     r"|(?:please )?let me know if you(?:'d| would)? (?:like|need|want|have)"
-    r"|feel free to ask|is there anything else|(?:would you like|do you want) (?:me to|another|more)"
+    r"|feel free to ask|is there anything else"
+    r"|(?:would you like|do you want) (?:me to|another|more)"
     rf"|(?:note: )?(?:this|the|i(?: have|'ve)?) (?:{_REWRITE}|version) (?:\w+ )?"
     r"(?:keeps|maintains|retains|preserves|conveys|the sentence|the text|it)|note: i\b)"
     r"[^\n]{0,200}$",

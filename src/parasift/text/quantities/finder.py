@@ -37,7 +37,9 @@ _PERIODS = {
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
 _ONE_OF = ("a", "an", "every", "each", "per")
 # The words with which a quantity can start.
-_OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, *_ONE_OF, "half"])
+_OPENERS = frozenset(
+    [*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, *_ONE_OF, "half", "quarter"]
+)
 
 _MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
 _LESS = "less|fewer|lower|shorter|earlier|younger|smaller|lighter|slower"
@@ -188,11 +190,21 @@ class _Amounts:
         if self._token(at) and (rest := read_numeral(self.tokens, at)):
             smaller, end = read_unit(self.tokens, rest.end)
             for unit in units:
+                if (
+                    unit.dimension.startswith("money")
+                    and not smaller
+                    and self._is_cents(numeral, rest)
+                ):
+                    return Numeral(numeral.value + rest.value / 100, rest.end), [unit], rest.end
                 for part in smaller:
                     if part.dimension == unit.dimension and rest.value * part.size < unit.size:
                         value = numeral.value + rest.value * part.size / unit.size
                         return Numeral(value, end), [unit], end
         return numeral, units, numeral.end
+
+    def _is_cents(self, whole: Numeral, rest: Numeral) -> bool:
+        """ "Two pounds fifty"."""
+        return self._token(whole.end) in CARDINALS and rest.value in range(10, 100)
 
     def _implied(self, index: int) -> Quantity | None:
         """Words that carry a number without naming it: "twice", "a week", "daily", "doubled"."""

@@ -58,6 +58,8 @@ def read_numeral(tokens: list[str], start: int) -> Numeral | None:
     if tokens[start] == "half" or _at(tokens, start, 2) == ["a", "half"]:
         end = start + 1 + (tokens[start] == "a")
         return _scaled_fraction(tokens, Numeral(0.5, end, "fraction"))
+    if _at(tokens, start, 3) == ["quarter", "of", "an"]:
+        return Numeral(0.25, start + 1, "fraction")
     whole = _digits(tokens, start) or _spelled(tokens, start)
     if tokens[start] in _ARTICLES and not whole:
         part = _part(tokens, Numeral(1, start + 1))

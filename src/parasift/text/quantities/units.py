@@ -92,7 +92,7 @@ _TABLE: dict[tuple[str, str], dict[str, float]] = {
     ("data", "giga"): {"gb|gigabyte": 1e9},
     ("data", "tera"): {"tb|terabyte": 1e12},
     ("power", ""): {"w|watt": 1, "kw|kilowatt": 1e3, "mw|megawatt": 1e6, "gw|gigawatt": 1e9},
-    ("energy", ""): {"wh": 1, "kwh|kilowatt hour|kilowatt-hour": 1e3, "mwh": 1e6},
+    ("energy", ""): {"wh": 1, "kwh|kilowatt hour": 1e3, "mwh": 1e6},
     ("voltage", ""): {"mv|millivolt": 1e-3, "v|volt": 1, "kv|kilovolt": 1e3},
     ("frequency", ""): {"hz|hertz": 1, "khz|kilohertz": 1e3, "mhz|megahertz": 1e6, "ghz": 1e9},
     ("money in dollars", ""): {"$|usd|dollar|us dollar|buck": 1, "¢|cent": 0.01},
@@ -123,7 +123,7 @@ def _index() -> dict[tuple[str, ...], list[Unit]]:
     for spellings, unit in [*spelled, *_TEMPERATURES.items()]:
         for spelling in spellings.split("|"):
             plurals = [f"{spelling}s"] if len(spelling) > 1 else []
-            for form in (spelling, *plurals):
+            for form in dict.fromkeys([spelling, spelling.replace(" ", "-"), *plurals]):
                 units.setdefault(tuple(TOKEN.findall(form)), []).append(unit)
     return units
 

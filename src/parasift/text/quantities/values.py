@@ -51,6 +51,17 @@ class Quantity:
     def kinds(self) -> set[str]:
         return {"date" if isinstance(each, Date) else each.dimension for each in self.readings}
 
+    @property
+    def keys(self) -> set[object]:
+        """Quantities that agree without rounding share one of these."""
+        keys: set[object] = set()
+        for each in self.readings:
+            if isinstance(each, Date):
+                keys |= {part for part in zip(each._fields, each, strict=True) if part[1]}
+            else:
+                keys |= {f"{each.size:.9g}", f"{each.figure:.9g}"}
+        return keys
+
     def covers(self, claimed: "Quantity") -> bool:
         """Whether this says all that `claimed` does: "3 May 2020" covers "May 3rd"."""
         slack = 0.06 if claimed.approximate else 0.0
