@@ -21,7 +21,7 @@ Task = Annotated[
     typer.Option(
         "--task",
         metavar="TASK",
-        help="The question: paraphrase (the default) or faithful. A trained model has its own.",
+        help="The question: paraphrase (the default), faithful, gist, or a trained model's own.",
     ),
 ]
 Allow = Annotated[
