@@ -1,0 +1,95 @@
+"""DeBERTa-v3 in torch, frozen, with a low-rank adapter (Hu et al. 2021) and a head to train.
+
+It mirrors `neural/deberta.py`, which runs what is trained here.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from parasift.neural.deberta import WORD_EMBEDDINGS, position_rows
+from parasift.neural.weights import DOWN, UP, Weights
+
+_ADAPTED = ("_proj.weight", "dense.weight")
+
+
+class AdaptedNetwork(nn.Module):
+    """Token ids, padded with 0, to logits. The head starts as `classifier` in `weights`.
+
+    The layers below `lowest` get no adapter, and so need no backward pass.
+    """
+
+    def __init__(self, config: Mapping[str, Any], weights: Weights, rank: int, lowest: int) -> None:
+        super().__init__()
+        self._config = config
+        self._frozen = {name: torch.tensor(array) for name, array in weights.items()}
+        self._rows = torch.tensor(position_rows(config))
+        trained = {
+            name: self._frozen.pop(name) for name in ("classifier.weight", "classifier.bias")
+        }
+        unadapted = tuple(f"deberta.encoder.layer.{index}." for index in range(lowest))
+        for name, weight in self._frozen.items():
+            if name.endswith(_ADAPTED) and not name.startswith(unadapted):
+                layer, (outputs, inputs) = name.removesuffix(".weight"), weight.shape
+                trained[layer + DOWN] = (2 * torch.rand(rank, inputs) - 1) / math.sqrt(inputs)
+                trained[layer + UP] = torch.zeros(outputs, rank)
+        self._trained = {name: nn.Parameter(tensor) for name, tensor in trained.items()}
+        self.adapter_parameters = nn.ParameterList(self._trained.values())
+
+    def adapter(self) -> Weights:
+        """What was trained, as `merge_adapter` takes it."""
+        return {name: each.detach().numpy().copy() for name, each in self._trained.items()}
+
+    def forward(self, ids: Tensor) -> Tensor:
+        length = ids.shape[1]
+        padding = torch.where(ids == 0, -1e9, 0.0)[:, None, None, :]
+        hidden = self._norm(self._frozen[WORD_EMBEDDINGS][ids], "deberta.embeddings.LayerNorm")
+        table = self._frozen["deberta.encoder.rel_embeddings.weight"]
+        reach = len(self._rows) // 2
+        in_use = self._rows[torch.arange(1 - length, length).clamp(-reach, reach) + reach]
+        positions = self._norm(table[in_use], "deberta.encoder.LayerNorm")[None]
+        layers = self._config["num_hidden_layers"]
+        for index in range(layers):
+            name = f"deberta.encoder.layer.{index}"
+            context = self._attention(hidden, positions, padding, f"{name}.attention.self")
+            if index == layers - 1:  # The head reads the first token alone.
+                hidden, context = hidden[:, :1], context[:, :1]
+            hidden = self._residual(hidden, context, f"{name}.attention.output")
+            wide = functional.gelu(self._dense(hidden, f"{name}.intermediate.dense"))
+            hidden = self._residual(hidden, wide, f"{name}.output")
+        pooled = functional.gelu(self._dense(hidden[:, 0], "pooler.dense"))
+        head = self._trained["classifier.weight"], self._trained["classifier.bias"]
+        return functional.linear(pooled, *head)
+
+    def _attention(self, hidden: Tensor, positions: Tensor, padding: Tensor, name: str) -> Tensor:
+        heads = self._config["num_attention_heads"]
+
+        def project(vectors: Tensor, part: str) -> Tensor:
+            projected = self._dense(vectors, f"{name}.{part}_proj")
+            return projected.view(*vectors.shape[:2], heads, -1).transpose(1, 2)
+
+        query, key, value = (project(hidden, part) for part in ("query", "key", "value"))
+        steps = torch.arange(hidden.shape[1])
+        distance = (steps[:, None] - steps + len(steps) - 1).expand(*query.shape[:2], -1, -1)
+        to_position = (query @ project(positions, "key").mT).gather(-1, distance)
+        from_position = (key @ project(positions, "query").mT).gather(-1, distance.mT).mT
+        scores = (query @ key.mT + to_position + from_position) / math.sqrt(3 * query.shape[-1])
+        return ((scores + padding).softmax(-1) @ value).transpose(1, 2).flatten(2)
+
+    def _residual(self, skipped: Tensor, hidden: Tensor, name: str) -> Tensor:
+        return self._norm(self._dense(hidden, f"{name}.dense") + skipped, f"{name}.LayerNorm")
+
+    def _dense(self, hidden: Tensor, name: str) -> Tensor:
+        flat = hidden.reshape(-1, hidden.shape[-1])
+        base = functional.linear(flat, self._frozen[f"{name}.weight"], self._frozen[f"{name}.bias"])
+        if name + DOWN in self._trained:
+            base.addmm_(flat @ self._trained[name + DOWN].T, self._trained[name + UP].T)
+        return base.view(*hidden.shape[:-1], -1)
+
+    def _norm(self, hidden: Tensor, name: str) -> Tensor:
+        gain, bias = self._frozen[f"{name}.weight"], self._frozen[f"{name}.bias"]
+        return functional.layer_norm(hidden, gain.shape, gain, bias, self._config["layer_norm_eps"])
