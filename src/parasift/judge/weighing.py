@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from parasift.features.alignment import Support
-from parasift.judge.findings import CERTAIN, Assessment, Finding, probability
+from parasift.judge.findings import Assessment, Finding, probability
 from parasift.judge.support import Backing, Respelling, coverage, unsupported
 
 # The log-odds of support from which a claim passes, and below which it fails. Between is review.
 _PASS, _FAIL = 0.0, -0.8
+# The log-odds for a copy, or for a claim whose faults are all allowed.
+_NO_DOUBT = 7.0
 # A finding this heavy names a fault, whatever the model makes of the claim.
 _STRONG = 4.0
 # The faults that can be put right in the claim, so that the model can look past an allowed one.
@@ -49,7 +51,7 @@ class Claim:
 
 def weigh(claims: list[Claim], whole: list[Finding], allow: frozenset[str]) -> Assessment:
     """`whole` are the findings that belong to no one claim."""
-    meaning = min((claim.log_odds for claim in claims), default=CERTAIN) - _weight(whole)
+    meaning = min((claim.log_odds for claim in claims), default=_NO_DOUBT) - _weight(whole)
     if meaning >= _PASS:
         return Assessment(probability(meaning), probability(meaning), [])
     faults = [finding for finding in whole if finding.reason not in allow]
@@ -59,7 +61,7 @@ def weigh(claims: list[Claim], whole: list[Finding], allow: frozenset[str]) -> A
         return Assessment(probability(meaning), probability(permitted), faults)
 
     judged = [_judge_claim(*each, allow) for each in zip(claims, _conflicts(claims), strict=True)]
-    permitted = min((log_odds for log_odds, _ in judged), default=CERTAIN) - _weight(faults)
+    permitted = min((log_odds for log_odds, _ in judged), default=_NO_DOUBT) - _weight(faults)
     faults += [fault for _, found in judged for fault in found]
     sure = [fault for fault in faults if fault.sure]
     return Assessment(probability(meaning), probability(permitted), sure or faults)
@@ -106,7 +108,7 @@ def _judge_claim(
     if faults and log_odds >= _FAIL:
         doubt = replace(faults[0], reason="uncertain", message=None, sure=False)
         return log_odds, [] if "uncertain" in allow else [doubt]
-    return (log_odds, faults) if faults else (CERTAIN, [])
+    return (log_odds, faults) if faults else (_NO_DOUBT, [])
 
 
 def _conflicts(claims: list[Claim]) -> list[bool]:
