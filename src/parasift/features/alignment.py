@@ -60,6 +60,7 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
         choices = [cover, [best]]
         if parallel:
             choices += [[best - 1, *cover], [*cover, best + 1], [place]]
+            choices.append([best - 2, best - 1, best])  # For what "it" or "that one" refers to.
         else:
             choices += [[best - 1, best], [0, best]]
         if len(premise.whole.written) <= _WHOLE_CHARACTERS:
