@@ -48,7 +48,9 @@ def ours(model: str, task: str) -> Scorer:
 
 def cosine(pairs: Pairs) -> np.ndarray:
     model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-    first, second = (model.encode(list(texts), normalize_embeddings=True) for texts in zip(*pairs, strict=True))
+    first, second = (
+        model.encode(list(texts), normalize_embeddings=True) for texts in zip(*pairs, strict=True)
+    )
     return (first * second).sum(1)
 
 
@@ -90,7 +92,9 @@ def main() -> None:
         for name, (score, cut) in scorers.items():
             scores = score([row[:2] for row in rows])
             figures = np.mean((scores >= cut) == labels), roc_auc_score(labels, scores)
-            shown = "  ".join(f"{each:.3f}" for each in (*figures, calibration_error(labels, scores)))
+            shown = "  ".join(
+                f"{each:.3f}" for each in (*figures, calibration_error(labels, scores))
+            )
             print(f"{corpus:10} {len(rows):6}  {name:20}    {shown}", flush=True)
 
 

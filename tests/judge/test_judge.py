@@ -117,6 +117,17 @@ def test_faithful_may_quote_and_omit_but_not_invent(summary, reasons):
     assert parasift.check(ARTICLE, summary, task="faithful").reasons == reasons
 
 
+def test_gist_forgives_closeness_and_side_details_but_not_another_story():
+    source = "The airline said on Monday that it would cut 400 jobs at its base in Dublin."
+    candidates = [
+        source,
+        "The airline said it would cut 400 jobs at its Dublin base.",
+        "The airline said on Monday that it had ordered new planes.",
+    ]
+    verdicts = Judge.load(task="gist").check_many((source, each) for each in candidates)
+    assert [verdict.decision for verdict in verdicts] == ["accept", "accept", "reject"]
+
+
 def test_the_signature_names_version_model_task_and_settings(judge):
     assert judge.signature.startswith(f"parasift:{parasift.__version__}|model:default@")
     strict = Judge.load("lexical", task="faithful", allow="adds,name", min_rewording=0.5)

@@ -44,7 +44,9 @@ def test_it_learns_each_direction_and_runs_without_torch(adapter, tmp_path, monk
     save_file(adapter, tmp_path / "adapter.safetensors")
     monkeypatch.setenv("PARASIFT_CACHE", str(tmp_path))
     encoder = Encoder.load(NLI_XSMALL, tmp_path / "adapter.safetensors")
-    pairs = [(each.first, each.second) for each in (EXAMPLES[0], EXAMPLES[0].swapped(), EXAMPLES[1])]
+    pairs = [
+        (each.first, each.second) for each in (EXAMPLES[0], EXAMPLES[0].swapped(), EXAMPLES[1])
+    ]
     straight, swapped, alike = encoder.logits(pairs) > 0
     assert (straight[:2].tolist(), swapped[:2].tolist()) == ([True, False], [False, True])
     assert not alike[OUTPUTS.index("gist")]

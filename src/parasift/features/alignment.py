@@ -29,6 +29,8 @@ class Support:
     """The fewest sentences that cover the claim's words."""
     premises: list[Passage]
     """Passages that may each entail the claim, the likeliest first."""
+    is_whole: bool = False
+    """Whether the claim and its support are the two texts themselves."""
 
 
 def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]:
@@ -39,9 +41,10 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
     """
     sentences = premise.sentences
     if parallel and all(
-        len(each.whole.written) <= _ONE_CLAIM_CHARACTERS for each in (premise, claims)
+        len(each.sentences) == 1 or len(each.whole.written) <= _ONE_CLAIM_CHARACTERS
+        for each in (premise, claims)
     ):
-        return [Support(claims.whole, premise.whole, [premise.whole])]
+        return [Support(claims.whole, premise.whole, [premise.whole], is_whole=True)]
     if len(sentences) == 1:
         return [Support(claim, sentences[0], sentences) for claim in claims.sentences]
     index = _Index(sentences)

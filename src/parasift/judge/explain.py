@@ -25,14 +25,14 @@ _SENTENCES = {
     ],
     "number": [_CHANGED],
     "name": [_CHANGED],
-    "roles": ["The rewrite turns round the relation marked by {source}."],
+    "roles": ["The rewrite changes who or what plays which part, at {candidate}."],
     "contradiction": ["The source's {source} conflicts with the rewrite's {candidate}."],
     "omits": [
-        "The rewrite doesn't keep what the source says with {source}.",
+        "The rewrite leaves out what the source says of {source}.",
         "The rewrite weakens the source with {candidate}.",
     ],
     "adds": [
-        "The source doesn't support what the rewrite says with {candidate}.",
+        "The source doesn't support what the rewrite says of {candidate}.",
         "The rewrite claims more than the source, which has {source}.",
     ],
     "uncertain": ["The model can't tell whether the meaning is kept."],

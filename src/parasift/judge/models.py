@@ -89,10 +89,10 @@ def load_model(model: str | os.PathLike[str], task: str | None) -> LoadedModel:
         return LoadedModel(name, find_task(trained.task), trained)
 
     asked = asked or find_task("paraphrase")
-    base = FolderModel(folder) if folder else None if name == "lexical" else NLI_XSMALL
+    base = FolderModel(folder) if folder else {"default": NLI_XSMALL}.get(name)
     # A folder with the very weights that the adapter was trained on stands in for `default`.
-    adaptable = base is not None and base.digest == NLI_XSMALL.digest and ADAPTER.exists()
-    tasks = ["paraphrase", "faithful", *["gist"] * adaptable]
+    adaptable = base is not None and base.digest == NLI_XSMALL.digest
+    tasks = ["paraphrase", "faithful", *(["gist"] if adaptable else [])]
     if asked.name not in tasks:
         raise InputError(
             f"The model {name} answers the tasks {', '.join(tasks)}; not {asked.name}.\n"

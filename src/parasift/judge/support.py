@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from parasift.features.alignment import Support
 from parasift.judge.tasks import Task
 from parasift.text.span import Span
+from parasift.text.words import Word
 
 # Stretches of a claim, each with the text to read in its place.
 Respelling = dict[Span, str]
@@ -17,6 +18,10 @@ class Backing(NamedTuple):
     """That the claim follows from its support."""
     cause: str | None = None
     """The reason that the model would give, if it sees more than a lack of support."""
+    strange: tuple[Span, ...] = ()
+    """The claim's words with nothing like them in the support, if the model knows likeness."""
+    heed: float = 1.0
+    """How much of their weight the fallible checks keep. A trained model sees most of it itself."""
 
 
 class SupportModel(Protocol):
@@ -43,10 +48,16 @@ def repeats(support: Support) -> bool:
     return claim == focus
 
 
-def unsupported(support: Support) -> list[Span]:
+def unsupported(support: Support) -> list[Word]:
     """The claim's content words that no premise has."""
     known = frozenset().union(*(premise.stems for premise in support.premises))
-    return [item.span for item in support.claim.items if item.is_content and item.stem not in known]
+    return [item for item in support.claim.items if item.is_content and item.stem not in known]
+
+
+def unused(support: Support) -> list[Word]:
+    """The content words of the claim's nearest support that the claim doesn't have."""
+    stems = support.claim.stems
+    return [item for item in support.focus.items if item.is_content and item.stem not in stems]
 
 
 def coverage(support: Support) -> float:

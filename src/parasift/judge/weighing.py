@@ -6,7 +6,7 @@ from statistics import fmean
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Assessment, Finding, probability
-from parasift.judge.support import Backing, Respelling, coverage, unsupported
+from parasift.judge.support import Backing, Respelling, coverage, unsupported, unused
 
 # The log-odds of support from which a claim passes, and below which it fails. Between is review.
 _PASS, _FAIL = 0.0, -0.8
@@ -14,6 +14,8 @@ _PASS, _FAIL = 0.0, -0.8
 _NO_DOUBT = 7.0
 # A finding this heavy names a fault, whatever the model makes of the claim.
 _STRONG = 4.0
+# A finding this heavy is so seldom wrong that it counts in full against any model.
+_SURE = 8.0
 # The faults that can be put right in the claim, so that the model can look past an allowed one.
 _MENDABLE = frozenset(["number", "name"])
 _ONE_SIDED = frozenset(["adds", "omits"])
@@ -30,7 +32,7 @@ class Claim:
 
     @property
     def log_odds(self) -> float:
-        return self.backing.log_odds - _weight(self.findings)
+        return self.backing.log_odds - _weight(self.findings, self.backing.heed)
 
     @property
     def is_doubted(self) -> bool:
@@ -84,12 +86,12 @@ def on_the_whole(claims: list[Claim]) -> list[Claim]:
     ]
 
 
-def _weight(findings: Iterable[Finding]) -> float:
+def _weight(findings: Iterable[Finding], heed: float = 1.0) -> float:
     """Findings with one reason are mostly one fault seen twice, so only the heaviest counts."""
     heaviest: dict[str, float] = {}
     for finding in findings:
         heaviest[finding.reason] = max(finding.weight, heaviest.get(finding.reason, 0))
-    return sum(sorted(heaviest.values()))
+    return sum(each if each >= _SURE else each * heed for each in sorted(heaviest.values()))
 
 
 def _judge_claim(
@@ -98,9 +100,8 @@ def _judge_claim(
     """The claim's log-odds by the user's standard, and its faults that they don't allow."""
     backing = claim.mended or claim.backing
     findings = [each for each in claim.findings if each.reason not in _MENDABLE & allow]
-    log_odds = backing.log_odds - _weight(
-        each for each in findings if claim.oriented(each).reason not in allow
-    )
+    counted = [each for each in findings if claim.oriented(each).reason not in allow]
+    log_odds = backing.log_odds - _weight(counted, backing.heed)
     if log_odds >= _PASS:
         return log_odds, []
     causes = map(claim.oriented, _causes(claim, backing, findings, conflict))
@@ -141,18 +142,14 @@ def _causes(
         and (denied or finding.weight > (1 if conflict else _STRONG))
     ]
     one_sided = [finding for finding in findings if finding.reason in _ONE_SIDED]
-    new = unsupported(support) or support.claim.spans
+    new = [word.span for word in unsupported(support)] or support.claim.spans
     if any(finding.weight >= _STRONG for finding in (*named, *one_sided)):
         named = [finding for finding in named if finding.weight > 1]  # The rest were guesses.
     elif denied and all(finding.weight <= 1 for finding in named):
-        old = [
-            item.span
-            for item in support.focus.items
-            if item.is_content and item.stem not in support.claim.stems
-        ]
-        named.append(Finding(denied, old or support.focus.spans, new))
+        old = [word.span for word in unused(support)] or support.focus.spans
+        named.append(Finding(denied, old, new))
     if named:
         return named + [finding for finding in one_sided if finding.weight >= _STRONG]
     if backing.log_odds < _PASS or not one_sided:
-        one_sided.append(Finding("adds", [], new))
+        one_sided.append(Finding("adds", [], list(backing.strange) or new))
     return one_sided

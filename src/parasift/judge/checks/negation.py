@@ -51,7 +51,7 @@ def check_negation(support: Support) -> Iterator[Finding]:
         if not (claim.stems ^ focus.stems) & _RECASTING:
             # Where the support says more than the claim, its denial may belong to the rest.
             alike = len(focus.content) <= len(claim.content) + 3
-            weight = max(weight, 2.0 if alike else 0.5)
+            weight = max(weight, 1.5 if alike else 0.5)
     spans = [[word.span for word in words] for words in (focus_words, claim_words)]
     yield Finding("negation", spans[0], spans[1], weight)
 
@@ -102,12 +102,12 @@ def _weight(passage: Passage, at: int, other: Passage) -> float:
     denied = next((item for item in passage.items[at + 1 : at + 5] if item.is_content), None)
     if (other.stems ^ passage.stems) & _RECASTING:
         return 0.0
-    if denied and denied.stem in other.content:
-        # "Did not pass the test" has no "pass" in "failed the test"; but "no cars" has its "cars"
-        # in "closed to cars", so a denied noun counts for less.
-        new_words = other.content - passage.content
-        return 2.0 if new_words and passage.items[at].stem in ("no", "without") else 6.0
-    return 0.0
+    if not denied or denied.stem not in other.content:
+        return 0.0
+    # "Nobody on the streets" has its "streets" in "the streets were deserted": where a noun is
+    # denied, a new word may carry the denial.
+    of_verb = passage.items[at].stem in ("not", "never", "cannot")
+    return 6.0 if of_verb or other.content <= passage.content else 1.5
 
 
 def _clause(passage: Passage, at: int) -> set[str]:

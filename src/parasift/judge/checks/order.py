@@ -16,7 +16,8 @@ _LINKS = {
     "cause": (
         rf"because(?: of)?|(?:due|owing|thanks) to|result of|{_CAUSING} by"
         r"|(?:result|stem|stemm)(?:s|ed|ing)? from",
-        rf"{_CAUSING}|(?:leads?|led|leading|gave rise) to|result(?:s|ed|ing)? in|, so|therefore",
+        rf"{_CAUSING}|(?:leads?|led|leading|gave rise) to|result(?:s|ed|ing)? in|, so|therefore"
+        r"|(?:reason for|cause of)",
     ),
     "condition": (r"(?<!only )(?<!even )(?<!as )if|provided that|as long as", r"(?!)"),
     "choice": (r"instead of|rather than", r"(?!)"),

@@ -66,7 +66,12 @@ def _is_statement(text: Passage) -> bool:
     about_me = first.stem in ("i", "we") or first.is_content
     if about_me and _ASKING.search(text.written[:40]):
         return False
-    if first.stem in _SUBJECTS or first.key in ("yes", "no"):
+    names_someone = all(item.span.of(text.text).istitle() for item in text.items[:2])
+    if (
+        first.stem in _SUBJECTS
+        or first.key in ("yes", "no")
+        or (names_someone and "." in text.written)
+    ):
         return True
     # A search phrase has no verb, and seldom a full stop.
     has_verb = any(item.stem in AUXILIARIES for item in text.items[1:])
