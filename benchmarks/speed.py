@@ -1,6 +1,6 @@
 """Start-up times, and `filter` beside sentence-transformers' CrossEncoder run both ways.
 
-    python benchmarks/speed.py ../shared/data/msrp/msr_paraphrase_test.txt
+    python benchmarks/speed.py PAIRS_FILE
 
 `filter` is timed as a whole command, with its start-up, reading and writing. The CrossEncoder is
 timed on prediction alone, at the best of three batch sizes. Both use every core.

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from parasift.errors import ModelError
@@ -33,6 +32,8 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
     folder = cache_root() / name
     if _is_intact(folder):
         return folder
+    from filelock import FileLock  # It imports asyncio, which a warm start has no time for.
+
     draft = folder.with_name(f"{name}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -43,6 +43,12 @@ def test_users_text_stays_text(parasift_cli):
     assert "\x1b" not in run.stdout
 
 
+def test_a_terminal_without_unicode_still_gets_the_verdict(parasift_cli):
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    run = parasift_cli("check", "The café 😀", "The café", "--model", "lexical", env=ascii_only)
+    assert (run.returncode, "copy" in run.stdout, "Traceback" in run.stderr) == (1, True, False)
+
+
 def test_two_files(parasift_cli, tmp_path):
     (tmp_path / "a.txt").write_text(f"\n{SOURCE}\n", encoding="utf-16")
     (tmp_path / "b.txt").write_text(WRONG, encoding="utf-8-sig")

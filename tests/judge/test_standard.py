@@ -94,7 +94,8 @@ def test_bad_settings_name_the_cause(settings, cause):
         Judge.load("lexical", **settings)
 
 
-def test_a_bad_glossary_line_is_named(tmp_path):
-    (tmp_path / "terms.txt").write_text("a, b\nalone\n")
-    with pytest.raises(InputError, match=r"terms\.txt, line 2"):
+@pytest.mark.parametrize(("text", "cause"), [("a, b\nalone\n", "line 2"), ("\n", "no terms")])
+def test_a_bad_glossary_is_named(tmp_path, text, cause):
+    (tmp_path / "terms.txt").write_text(text)
+    with pytest.raises(InputError, match=rf"terms\.txt.*{cause}"):
         Judge.load("lexical", glossary=tmp_path / "terms.txt")

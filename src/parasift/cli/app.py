@@ -1,5 +1,6 @@
 """The `parasift` command. Commands import their work when they run, so that start-up is quick."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -57,6 +58,8 @@ app.command()(cost)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may not have every character.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except ParasiftError as error:

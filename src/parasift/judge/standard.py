@@ -127,4 +127,6 @@ def _read_groups(path: str) -> list[list[str]]:
                 "Put the terms that mean the same on one line: heart attack, myocardial infarction"
             )
         groups.append(terms)
+    if not groups:
+        raise InputError(f"{path}: the glossary has no terms.\nAdd some, or leave out --glossary.")
     return groups

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
@@ -31,14 +32,19 @@ class Encoder:
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self.labels = {name.lower(): int(at) for at, name in config.get("id2label", {}).items()}
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
-        self._tokenizer = load_tokenizer(folder / "tokenizer.json")
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         # Threads that spin while they wait are ten times slower on a machine with other work.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            folder / "graph.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        with ThreadPoolExecutor(1) as pool:  # Each takes some tenths of a second.
+            session = pool.submit(
+                onnxruntime.InferenceSession,
+                folder / "graph.onnx",
+                options,
+                ["CPUExecutionProvider"],
+            )
+            self._tokenizer = load_tokenizer(folder / "tokenizer.json")
+        self._session = session.result()
 
     @classmethod
     def load(cls, base: HubModel | FolderModel, adapter: Path | None = None) -> "Encoder":

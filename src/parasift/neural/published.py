@@ -59,7 +59,8 @@ class HubModel:
                 hf_hub_download(self.repository, name, revision=self.revision, force_download=again)
             )
         except Exception as error:  # The hub's client passes on its HTTP library's own errors.
-            cause = str(error).partition("\n")[0].rstrip(". ") or type(error).__name__
+            origin = error.__cause__ or error
+            cause = str(origin).partition("\n")[0].rstrip(". ") or type(origin).__name__
             raise self._unavailable(f"the download failed ({cause})") from error
         if sha256(path) != checksum:
             raise self._unavailable(f"the downloaded {name} doesn't match its checksum")
