@@ -1,5 +1,7 @@
 """The `parasift` command. Commands import their work when they run, so that start-up is quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -60,6 +62,9 @@ app.command()(cost)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal may not have every character.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A short command spends a tenth of its time collecting among imports, which make no garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except ParasiftError as error:

@@ -1,6 +1,5 @@
 """Finding spaCy's English model, which is not on PyPI."""
 
-import asyncio
 import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -43,6 +42,8 @@ def _model_in(folder: Path) -> Path:
 
 
 def _fetch(folder: Path) -> None:
+    import asyncio
+
     if not find_spec("rattler"):
         raise MissingExtraError("Fetching the parser's model", "syntax")
     _log.warning("Fetching %s %s (13 MB) from %s, once.", _NAME, _VERSION, _CHANNEL)
