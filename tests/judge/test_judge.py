@@ -160,3 +160,8 @@ def test_unknown_models_and_tasks_list_the_known_ones():
         Judge.load(task="summary")
     with pytest.raises(InputError, match="trained for the task crowd"):
         Judge.load("burrows2013", task="faithful")
+
+
+def test_lexical_rejects_texts_with_no_word_in_common():
+    verdict = parasift.check("The pool is heated.", "Owls hunt mice.", model="lexical")
+    assert (verdict.decision, verdict.reasons) == ("reject", ["unrelated"])

@@ -34,4 +34,4 @@ def _log_odds(support: Support, parallel: bool) -> float:
     spare = len(support.focus.content - support.claim.content)
     excess = max(0, len(unsupported(support)) - 1.2 * spare - 1)
     # Shared words never prove that the meaning is kept, so the odds level off.
-    return 1.4 * math.tanh(3 * (coverage(support) - 0.17)) - 1.2 * excess
+    return 1.4 * math.tanh(4.5 * (coverage(support) - 0.17)) - 1.2 * excess
