@@ -105,6 +105,10 @@ def _unrelated(comparison: Comparison, claims: list[Claim], model: SupportModel)
             [each.key for each in text.items if each.is_content] for text in (source, candidate)
         ]
         found = {each.reason for claim in claims for each in claim.findings if each.weight > 3}
-        if "contradiction" in found or model.are_akin(*words):
+        akin = model.are_akin(*words)
+        # A model that is blind to sense goes by whether any check found the texts comparable.
+        if akin is None:
+            akin = any(each.reason != "adds" for claim in claims for each in claim.findings)
+        if "contradiction" in found or akin:
             return []
     return [Finding("unrelated", source.spans, candidate.spans, weight=0)]

@@ -18,8 +18,8 @@ class Overlap:
     def is_name(self, word: str) -> bool | None:
         return None
 
-    def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool:
-        return False
+    def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool | None:
+        return None
 
     def backing(self, claims: Sequence[tuple[Support, Respelling]], task: Task) -> list[Backing]:
         return [Backing(_log_odds(support, task.both_ways)) for support, _ in claims]

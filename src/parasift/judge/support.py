@@ -34,8 +34,8 @@ class SupportModel(Protocol):
 
     def is_name(self, word: str) -> bool | None: ...
 
-    def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool:
-        """Whether two lists of different words are near in sense."""
+    def are_akin(self, one: Sequence[str], other: Sequence[str]) -> bool | None:
+        """Whether two lists of different words are near in sense, if the model can tell."""
 
     def backing(
         self, claims: Sequence[tuple[Support, Respelling]], task: Task
