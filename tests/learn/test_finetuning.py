@@ -14,8 +14,8 @@ from parasift.learn import network
 from parasift.learn.examples import Example
 from parasift.learn.finetuning import Finetuning, Schedule, new_adapter
 from parasift.learn.lessons import lessons
-from parasift.neural.encoder import load_tokenizer
 from parasift.neural.published import NLI_XSMALL
+from parasift.neural.runtime import load_tokenizer
 from parasift.neural.weights import read_weights
 
 FILES = NLI_XSMALL.files

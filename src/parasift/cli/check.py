@@ -29,6 +29,8 @@ def check(
     max_copied_run: judge_options.MaxCopiedRun = None,
     glossary: judge_options.Glossary = None,
     protect: judge_options.Protect = None,
+    threads: judge_options.Threads = None,
+    device: judge_options.Device = "cpu",
 ) -> None:
     """Judge one pair, and show the evidence.
 
@@ -43,7 +45,7 @@ def check(
     if not literal:
         source, candidate = _texts(source, candidate)
     judge = judge_options.load_judge(
-        model, task, allow, min_rewording, max_copied_run, glossary, protect
+        model, task, allow, min_rewording, max_copied_run, glossary, protect, threads, device
     )
     verdict = judge.check(source, candidate)
     if as_json:

@@ -44,6 +44,8 @@ def compare(
     max_copied_run: judge_options.MaxCopiedRun = None,
     glossary: judge_options.Glossary = None,
     protect: judge_options.Protect = None,
+    threads: judge_options.Threads = None,
+    device: judge_options.Device = "cpu",
 ) -> None:
     """Tell which of two models is better on labelled pairs.
 
@@ -79,7 +81,7 @@ def compare(
         format=input_format,
     )
     standard = (allow, min_rewording, max_copied_run, glossary, protect)
-    judges = [judge_options.load_judge(model, task, *standard) for model in models]
+    judges = [judge_options.load_judge(model, task, *standard, threads, device) for model in models]
     comparison = Comparison(*(labelled.judge_rows(judge, rows, precision) for judge in judges))
 
     if report:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from parasift.judge.judge import Judge
     from parasift.judge.models import LoadedModel
     from parasift.judge.standard import Standard
+    from parasift.neural.compute import Compute
 
 Model = Annotated[
     str,
@@ -63,6 +64,19 @@ Protect = Annotated[
         "--protect", metavar="REGEX", help="More text that must survive the rewrite. Repeatable."
     ),
 ]
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        "--threads",
+        metavar="N",
+        min=1,
+        help="How many cores to use. By default, all that the machine or container allows.",
+    ),
+]
+Device = Annotated[
+    str,
+    typer.Option("--device", metavar="cpu|cuda", help="cuda needs the onnxruntime-gpu package."),
+]
 
 
 def load_judge(
@@ -73,11 +87,21 @@ def load_judge(
     max_copied_run: MaxCopiedRun = None,
     glossary: Glossary = None,
     protect: Protect = None,
+    threads: Threads = None,
+    device: Device = "cpu",
 ) -> "Judge":
     from parasift.judge.models import load_model
 
     standard = standard_of(allow, min_rewording, max_copied_run, glossary, protect)
-    return judge_of(load_model(model, task), standard)
+    return judge_of(load_model(model, task, compute_of(threads, device)), standard)
+
+
+def compute_of(threads: Threads, device: Device) -> "Compute":
+    from parasift.neural.compute import Compute
+
+    compute = Compute(threads, device)
+    compute.limit_libraries()
+    return compute
 
 
 def standard_of(

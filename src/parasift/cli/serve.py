@@ -27,6 +27,8 @@ def serve(
     max_copied_run: judge_options.MaxCopiedRun = None,
     glossary: judge_options.Glossary = None,
     protect: judge_options.Protect = None,
+    threads: judge_options.Threads = None,
+    device: judge_options.Device = "cpu",
 ) -> None:
     """Judge pairs over HTTP, with a page to try it.
 
@@ -44,7 +46,7 @@ def serve(
 
     with listen(host, port, token, public_url) as listener:
         judge = judge_options.load_judge(
-            model, task, allow, min_rewording, max_copied_run, glossary, protect
+            model, task, allow, min_rewording, max_copied_run, glossary, protect, threads, device
         )
         # What loads on first use should do so, or fail, before any client waits for it.
         judge.check("The shop is closed. It opens at nine.", "The store is shut. Come at 9.")

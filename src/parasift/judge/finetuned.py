@@ -14,6 +14,7 @@ from parasift.judge.folders import Stored, whole, write_folder
 from parasift.judge.named import by_adapter
 from parasift.judge.readers import Adapted, load_encoder
 from parasift.judge.tasks import find_task
+from parasift.neural.compute import Compute
 from parasift.neural.published import HubModel
 from parasift.neural.weights import Weights, packed, unpacked
 
@@ -54,6 +55,6 @@ class FinetunedModel:
         arrays: dict[str, NDArray[Any]] = {**packed(self.adapter), "pair_hashes": self.hashes}
         write_folder(folder, Stored(KIND, fields, arrays))
 
-    def answerer(self) -> ByClaims:
-        reader = Adapted(load_encoder(self.base, self.adapter))
+    def answerer(self, compute: Compute) -> ByClaims:
+        reader = Adapted(load_encoder(self.base, self.adapter, compute))
         return by_adapter(reader, self.base, find_task(self.task), self.hashes)

@@ -20,6 +20,7 @@ from parasift.judge.form import judge_form
 from parasift.judge.models import MODEL_NAMES, LoadedModel, load_model
 from parasift.judge.standard import GlossarySource, Standard
 from parasift.judge.verdict import Decision, Verdict
+from parasift.neural.compute import Compute
 from parasift.text.pair import Pair, in_chunks
 
 # How far `check_many` reads ahead, to have texts of like length to batch.
@@ -62,15 +63,18 @@ class Judge:
         max_copied_run: int | None = None,
         glossary: GlossarySource | None = None,
         protect: str | Iterable[str | re.Pattern[str]] = (),
+        threads: int | None = None,
+        device: str = "cpu",
     ) -> "Judge":
         """Load a model by name or from a folder. `task` is `paraphrase`, or a trained model's own.
 
         `allow` names reasons that are no fault. Less rewording than `min_rewording`, or a copied
         run of more than `max_copied_run` words, is a `near_copy`. `glossary` is a file, or groups
         of terms that mean the same. Whatever `protect`'s patterns match must survive the rewrite.
+        An encoder runs on `threads` cores (all that the process may use), or on `device="cuda"`.
         """
         standard = Standard.checked(allow, min_rewording, max_copied_run, glossary, protect)
-        return cls(load_model(model, task), standard)
+        return cls(load_model(model, task, Compute(threads, device)), standard)
 
     def check(self, source: str, candidate: str, *, work_seconds: float | None = None) -> Verdict:
         return next(self.check_many([Pair(source, candidate, work_seconds=work_seconds)]))

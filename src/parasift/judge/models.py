@@ -18,6 +18,7 @@ from parasift.judge.named import NAMES, load_copy, load_named
 from parasift.judge.readers import load_encoder
 from parasift.judge.tasks import Task, find_task
 from parasift.judge.trained import TrainedModel
+from parasift.neural.compute import ALL_CORES, Compute
 from parasift.neural.published import FolderModel
 
 MODEL_NAMES = (*NAMES, *SHIPPED)
@@ -47,7 +48,9 @@ class LoadedModel:
         return self.answerer.trained if isinstance(self.answerer, Classifier) else None
 
 
-def load_model(model: str | os.PathLike[str], task: str | None) -> LoadedModel:
+def load_model(
+    model: str | os.PathLike[str], task: str | None, compute: Compute = ALL_CORES
+) -> LoadedModel:
     """A string is a name first, so write `./default` for a folder that is called so."""
     name = os.fspath(model)
     named = isinstance(model, str) and name in MODEL_NAMES
@@ -62,8 +65,9 @@ def load_model(model: str | os.PathLike[str], task: str | None) -> LoadedModel:
 
     if not folder or is_published(folder):
         asked = asked or find_task("paraphrase")
-        answerer = load_copy(FolderModel(folder), asked) if folder else load_named(name, asked)
-        return LoadedModel(name, asked, answerer, origin)
+        if folder:
+            return LoadedModel(name, asked, load_copy(FolderModel(folder), asked, compute), origin)
+        return LoadedModel(name, asked, load_named(name, asked, compute), origin)
 
     stored = read_folder(folder)
     if asked and asked.name != stored.fields.get("task"):
@@ -74,21 +78,23 @@ def load_model(model: str | os.PathLike[str], task: str | None) -> LoadedModel:
         )
     if stored.kind == calibration.KIND:
         record = Calibration.of(stored, folder)
-        wrapped = load_model(record.wrapped or inner_folder(folder, stored.digest), record.task)
+        inner = record.wrapped or inner_folder(folder, stored.digest)
+        wrapped = load_model(inner, record.task, compute)
         return replace(wrapped, name=name, calibration=record)
-    answerer = _answerer(stored, folder)
+    answerer = _answerer(stored, folder, compute)
     return LoadedModel(name, find_task(stored.fields["task"]), answerer, origin)
 
 
-def _answerer(stored: Stored, folder: Path) -> Answerer:
+def _answerer(stored: Stored, folder: Path, compute: Compute) -> Answerer:
     if stored.kind == trained.KIND:
+        compute.require_cpu(folder.name)
         return Classifier(TrainedModel.of(stored, folder))
     if stored.kind == finetuned.KIND:
-        return finetuned.FinetunedModel.of(stored, folder).answerer()
+        return finetuned.FinetunedModel.of(stored, folder).answerer(compute)
     if stored.kind == crowd_model.KIND:
         model = crowd_model.CrowdModel.of(stored, folder)
-        encoder = load_encoder(BASES["default"], model.adapter) if model.adapter else None
-        strict = load_named("default" if encoder else "lexical", find_task("paraphrase"))
+        encoder = load_encoder(BASES["default"], model.adapter, compute) if model.adapter else None
+        strict = load_named("default" if encoder else "lexical", find_task("paraphrase"), compute)
         return reviewer(model, folder, strict, CrowdFeatures(encoder))
     raise ModelError(
         f"{folder}: a newer parasift wrote this model, which is of the kind {stored.kind!r}.\n"

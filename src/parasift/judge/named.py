@@ -14,6 +14,7 @@ from parasift.judge.learnt import load_crowd, load_lexical_gist
 from parasift.judge.overlap import Overlap
 from parasift.judge.readers import Adapted, Deferred, Published, load_encoder
 from parasift.judge.tasks import Task
+from parasift.neural.compute import ALL_CORES, Compute
 from parasift.neural.published import FolderModel, HubModel
 
 if TYPE_CHECKING:
@@ -22,17 +23,19 @@ if TYPE_CHECKING:
 NAMES = (*BASES, "lexical")
 
 
-def load_named(name: str, task: Task) -> Answerer:
+def load_named(name: str, task: Task, compute: Compute) -> Answerer:
     if name == "lexical":
+        compute.require_cpu(name)
         strict = ByClaims(Overlap())
         if task.name == "crowd":
             return load_crowd(strict)
         return load_lexical_gist(strict) if task.name == "gist" else strict
-    second = shipped_encoder(name, task.name) if name == "accurate" else None
-    return _answerer(Adapted(shipped_encoder("default", task.name), second), BASES["default"], task)
+    second = shipped_encoder(name, task.name, compute) if name == "accurate" else None
+    reader = Adapted(shipped_encoder("default", task.name, compute), second)
+    return _answerer(reader, BASES["default"], task)
 
 
-def load_copy(copy: FolderModel, task: Task) -> Answerer:
+def load_copy(copy: FolderModel, task: Task, compute: Compute) -> Answerer:
     """A user's copy of a published model. Where we have an adapter for it, it gets that."""
     name = name_of(copy)
     tasks = ["paraphrase", "faithful", *["gist"] * bool(name), *["crowd"] * (name == "default")]
@@ -42,12 +45,13 @@ def load_copy(copy: FolderModel, task: Task) -> Answerer:
             "Use --model default or --model lexical, or train your own."
         )
     if name:
-        return _answerer(Adapted(load_encoder(copy, shipped_adapter(name, task.name))), copy, task)
-    return ByClaims(Entailment(Published(load_encoder(copy))))
+        encoder = load_encoder(copy, shipped_adapter(name, task.name), compute)
+        return _answerer(Adapted(encoder), copy, task)
+    return ByClaims(Entailment(Published(load_encoder(copy, None, compute))))
 
 
-def shipped_encoder(name: str, task: str) -> "Encoder":
-    return load_encoder(BASES[name], shipped_adapter(name, task))
+def shipped_encoder(name: str, task: str, compute: Compute = ALL_CORES) -> "Encoder":
+    return load_encoder(BASES[name], shipped_adapter(name, task), compute)
 
 
 def by_adapter(
@@ -56,7 +60,8 @@ def by_adapter(
     """`base` is that of the reader's encoder, and `hashes` are of the pairs that it learnt from."""
     passages = None
     if task.both_ways and task.strict:
-        passages = Deferred(base, shipped_adapter(name_of(base) or "default", "faithful"))
+        adapter = shipped_adapter(name_of(base) or "default", "faithful")
+        passages = Deferred(base, adapter, reader.encoder.compute)
     return ByClaims(Entailment(reader, passages), hashes)
 
 

@@ -14,6 +14,7 @@ from parasift.errors import ModelError
 from parasift.judge.heads import CAUSES, OUTPUTS, SUSPECT, SWAPPED
 from parasift.judge.support import Backing
 from parasift.judge.tasks import Task
+from parasift.neural.compute import ALL_CORES, Compute
 from parasift.neural.published import FolderModel, HubModel
 from parasift.neural.weights import Weights, adapted_digest
 
@@ -132,8 +133,8 @@ class Adapted:
 class Deferred:
     """An adapted encoder that is loaded once it is needed."""
 
-    def __init__(self, base: HubModel | FolderModel, adapter: Weights) -> None:
-        self._source = base, adapter
+    def __init__(self, base: HubModel | FolderModel, adapter: Weights, compute: Compute) -> None:
+        self._source = base, adapter, compute
         self.digest = adapted_digest(base.digest, adapter)
 
     @cached_property
@@ -144,10 +145,12 @@ class Deferred:
         return Adapted(self.encoder).read(pairs, task)
 
 
-def load_encoder(base: HubModel | FolderModel, adapter: Weights | None = None) -> "Encoder":
+def load_encoder(
+    base: HubModel | FolderModel, adapter: Weights | None = None, compute: Compute = ALL_CORES
+) -> "Encoder":
     from parasift.neural.encoder import Encoder  # `lexical` starts faster without the runtime.
 
-    return Encoder.load(base, adapter)
+    return Encoder.load(base, adapter, compute)
 
 
 def deciding_outputs(task: Task) -> list[str]:

@@ -18,8 +18,8 @@ from torch.nn import functional
 from parasift.judge.heads import CAUSES, FORM, OUTPUTS
 from parasift.learn.examples import TARGETS, Example
 from parasift.learn.network import AdaptedNetwork, fastest_type
-from parasift.neural.encoder import load_tokenizer
 from parasift.neural.published import FolderModel, HubModel
+from parasift.neural.runtime import load_tokenizer
 from parasift.neural.weights import DOWN, UP, Weights, read_weights
 
 _ADAPTED = ("_proj.weight", "dense.weight")

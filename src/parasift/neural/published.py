@@ -70,7 +70,7 @@ class HubModel:
         return ModelError(
             f"The model {self.repository} is not in the cache, and {cause}.\n"
             "Try again with a network, or go on without one: --model lexical needs no download, "
-            f"and --model FOLDER takes a folder with the model's {', '.join(FILES)}."
+            f"and --model FOLDER takes a folder with this model's {', '.join(FILES)}."
         )
 
 
@@ -79,6 +79,11 @@ class FolderModel:
     """A copy of a published model that the user keeps."""
 
     folder: Path
+    wanted: str = (
+        "a folder that `parasift train` wrote, or a copy of a DeBERTa-v3 entailment model such as "
+        "cross-encoder/nli-deberta-v3-xsmall"
+    )
+    """What to ask for, if this folder is no model."""
 
     @cached_property
     def digest(self) -> str:
@@ -88,8 +93,7 @@ class FolderModel:
         if missing := [name for name in FILES if not (self.folder / name).is_file()]:
             raise ModelError(
                 f"{self.folder}: not a model folder, as it lacks {', '.join(missing)}.\n"
-                "Give a folder that `parasift train` wrote, or a copy of a DeBERTa-v3 "
-                f"entailment model such as {NLI_XSMALL.repository}."
+                f"Give {self.wanted}."
             )
         return {name: self.folder / name for name in FILES}
 
@@ -115,5 +119,17 @@ NLI_BASE = HubModel(
         "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57",
         "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
         "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    ),
+)
+
+MINILM = HubModel(
+    repository="sentence-transformers/all-MiniLM-L6-v2",
+    revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    licence="Apache-2.0",
+    megabytes=91,
+    checksums=(
+        "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+        "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     ),
 )

@@ -1,0 +1,78 @@
+"""Published weights, turned once into what the runtime loads, and kept in the cache."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from parasift.assets import cached_folder
+from parasift.errors import ModelError
+from parasift.neural.compute import Compute
+from parasift.neural.published import FolderModel, HubModel
+from parasift.neural.runtime import Runtime, load_tokenizer, require_device
+from parasift.neural.weights import Weights, adapted_digest, merge_adapter, read_weights
+
+# Part of the cache folders' names. Raise one when what is written there changes.
+_VOCABULARY_VERSION = 1
+_GRAPH_VERSION = 2
+
+# The module that builds the graph. It is imported only then, as `onnx` is slow to load.
+Architecture = Literal["bert", "deberta"]
+_DESCRIPTIONS = {"bert": "a BERT sentence encoder", "deberta": "a DeBERTa-v3 classifier"}
+
+
+def load_runtime(
+    architecture: Architecture, base: HubModel | FolderModel, adapter: Weights, compute: Compute
+) -> Runtime:
+    """The vocabulary is most of the size, so all the adapters of one model share it."""
+    require_device(compute.device)
+    files = cache(base.files)
+    vocabulary = cached_folder(
+        f"vocabulary-{_VOCABULARY_VERSION}-{base.digest[:16]}",
+        lambda draft: _write_vocabulary(architecture, files(), draft),
+    )
+    graph = cached_folder(
+        f"{architecture}-{_GRAPH_VERSION}-{adapted_digest(base.digest, adapter)[:16]}",
+        lambda draft: _write_graph(architecture, files(), adapter, draft),
+    )
+    return Runtime(vocabulary, graph, compute)
+
+
+def _write_vocabulary(architecture: Architecture, files: dict[str, Path], folder: Path) -> None:
+    with _reading(architecture, files):
+        load_tokenizer(files["tokenizer.json"])
+        table = import_module(f"parasift.neural.{architecture}").WORD_EMBEDDINGS
+        embeddings = read_weights(files["model.safetensors"])[table]
+    np.save(folder / "embeddings.npy", embeddings)
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copyfile(files[name], folder / name)
+
+
+def _write_graph(
+    architecture: Architecture, files: dict[str, Path], adapter: Weights, folder: Path
+) -> None:
+    import onnx
+
+    with _reading(architecture, files):
+        config = json.loads(files["config.json"].read_text(encoding="utf-8"))
+        weights = merge_adapter(read_weights(files["model.safetensors"]), adapter)
+        graph = import_module(f"parasift.neural.{architecture}").build_graph(config, weights)
+    # With the weights in a file of their own, the runtime maps them and need not parse them.
+    onnx.save(graph, folder / "graph.onnx", save_as_external_data=True, location="graph.weights")
+
+
+@contextmanager
+def _reading(architecture: Architecture, files: dict[str, Path]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # `tokenizers` raises the bare class.
+        raise ModelError(
+            f"{files['config.json'].parent}: can't be read as {_DESCRIPTIONS[architecture]}: "
+            f"{error}.\nCopy the model's files again, or use --model default."
+        ) from error

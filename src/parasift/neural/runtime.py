@@ -1,0 +1,108 @@
+"""Running a graph on ONNX Runtime: token ids in, a row of numbers for each text out."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from parasift.errors import ModelError
+from parasift.neural.compute import Compute
+
+# Batches this small keep their activations in the processor's cache.
+_BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
+_CUDA = "CUDAExecutionProvider"
+
+
+class Runtime:
+    """Each core runs whole batches, which is faster than all sharing each one.
+
+    No thread outlives a call, so a runtime works in a forked process too.
+    """
+
+    def __init__(self, vocabulary: Path, graph: Path, compute: Compute) -> None:
+        self.compute = compute
+        self._cores = compute.cores
+        self._batch_tokens = _BATCH_TOKENS[compute.device]
+        self.config = json.loads((vocabulary / "config.json").read_text(encoding="utf-8"))
+        self.embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
+        with ThreadPoolExecutor(min(self._cores, 2)) as pool:  # Each takes tenths of a second.
+            session = pool.submit(_start, graph / "graph.onnx", compute.device)
+            tokenizer = pool.submit(load_tokenizer, vocabulary / "tokenizer.json")
+        self._session, self.tokenizer = session.result(), tokenizer.result()
+        self.size: int = self._session.get_outputs()[0].shape[1]
+
+    def run(self, tokens: Sequence[Sequence[int]]) -> NDArray[np.float32]:
+        """One row for each list of ids, in order."""
+        result = np.empty((len(tokens), self.size), np.float32)
+
+        def fill(batch: list[int]) -> None:
+            vectors = self.embeddings[np.array([tokens[index] for index in batch])]
+            result[batch] = self._session.run(None, {"vectors": vectors})[0]
+
+        batches = list(_batches(tokens, self._batch_tokens))
+        if min(self._cores, len(batches)) > 1:
+            with ThreadPoolExecutor(self._cores) as pool:
+                list(pool.map(fill, batches))
+        else:
+            for batch in batches:
+                fill(batch)
+        return result
+
+
+def load_tokenizer(path: Path) -> Tokenizer:
+    """Encode one text at a time: the calls for batches start a thread for every core."""
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text.
+    return tokenizer
+
+
+def require_device(device: str) -> None:
+    if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
+        raise ModelError(
+            "--device cuda needs ONNX Runtime's CUDA provider, which this installation lacks.\n"
+            "Get it with `pip uninstall onnxruntime && pip install onnxruntime-gpu`, "
+            "or leave out --device."
+        )
+
+
+def _start(graph: Path, device: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.intra_op_num_threads = 1
+    if device == "cpu":
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    try:
+        # TF32 would round away more than the tolerance of a calibrated model.
+        providers = [(_CUDA, {"use_tf32": "0"})]
+        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
+    except Exception as error:  # The runtime's errors share no base.
+        raise _no_cuda(str(error).strip()) from error
+    if _CUDA not in session.get_providers():  # It only logs a provider that fails to load.
+        raise _no_cuda("it could not be loaded")
+    return session
+
+
+def _no_cuda(cause: str) -> ModelError:
+    return ModelError(
+        f"ONNX Runtime's CUDA provider failed to start: {cause.rstrip('.')}.\n"
+        "Check that `nvidia-smi` shows a GPU, and that CUDA and cuDNN are the versions that "
+        "onnxruntime-gpu asks for; or leave out --device."
+    )
+
+
+def _batches(tokens: Sequence[Sequence[int]], most_tokens: int) -> Iterator[list[int]]:
+    """Each of one length. The longest come first, so that the cores finish together."""
+    by_length = defaultdict(list)
+    for index, ids in enumerate(tokens):
+        by_length[len(ids)].append(index)
+    for length, indices in sorted(by_length.items(), reverse=True):
+        rows = max(1, most_tokens // length)
+        yield from (indices[start : start + rows] for start in range(0, len(indices), rows))
