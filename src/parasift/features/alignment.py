@@ -24,7 +24,7 @@ _MOST_HOLDERS = 60
 _POINTERS = word_set("he she they it his her their its him them this these i we")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Support:
     claim: Passage
     focus: Passage
@@ -42,10 +42,7 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
     where the wording is new. A summary's support may be anywhere.
     """
     sentences = premise.sentences
-    if parallel and all(
-        len(each.sentences) == 1 or len(each.whole.written) <= _ONE_CLAIM_CHARACTERS
-        for each in (premise, claims)
-    ):
+    if parallel and _is_one_claim(premise) and _is_one_claim(claims):
         return [Support(claims.whole, premise.whole, [premise.whole], is_whole=True)]
     if len(sentences) == 1:
         return [Support(claim, sentences[0], sentences) for claim in claims.sentences]
@@ -76,6 +73,10 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
         premises = [join([sentences[at] for at in choice]) for choice in distinct]
         supports.append(Support(claim, join([sentences[at] for at in sorted(cover)]), premises))
     return supports
+
+
+def _is_one_claim(text: Reading) -> bool:
+    return len(text.sentences) == 1 or len(text.whole.written) <= _ONE_CLAIM_CHARACTERS
 
 
 class _Index:

@@ -23,7 +23,7 @@ class Block(NamedTuple):
 
     @property
     def rewording(self) -> float:
-        return rewording(*([word.key for word in side.words] for side in self))
+        return rewording(self.source.keys, self.candidate.keys)
 
 
 def blocks(source: Reading, candidate: Reading) -> list[Block]:

@@ -1,7 +1,6 @@
 """How much of a source's wording a rewrite keeps."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -9,17 +8,25 @@ from rapidfuzz.distance import Levenshtein
 from parasift.text.cleaning import fold
 
 _SAME_SHAPE = [set(group) for group in ("0Oo", "1Il", "1i")]
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def is_copy(source: str, candidate: str) -> bool:
     """Whether two cleaned texts differ only in case, accents, punctuation, space or shape."""
-    first, second = ("".join(filter(str.isalnum, text)) for text in (source, candidate))
+    first, second = _bare(source), _bare(candidate)
     if fold(first) == fold(second):
         return True
     return len(first) == len(second) and all(
         fold(one) == fold(other) or any({one, other} <= group for group in _SAME_SHAPE)
         for one, other in zip(first, second, strict=True)
     )
+
+
+def _bare(text: str) -> str:
+    """Only the letters and digits."""
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_MARKS).decode()
+    return "".join(filter(str.isalnum, text))
 
 
 def rewording(source: Sequence[str], candidate: Sequence[str]) -> float:
@@ -30,11 +37,27 @@ def rewording(source: Sequence[str], candidate: Sequence[str]) -> float:
     """
     if not candidate:
         return 0.0
-    kept = [(Counter(source) & Counter(candidate)).total() / len(candidate)]
-    if len(candidate) > 1:
-        pairs = Counter(pairwise(source)) & Counter(pairwise(candidate))
-        kept.append(pairs.total() / (len(candidate) - 1))
-    return 1 - sum(kept) / len(kept)
+    kept = count_shared(source, candidate) / len(candidate)
+    if len(candidate) == 1:
+        return 1 - kept
+    pairs = count_shared(list(pairwise(source)), list(pairwise(candidate)))
+    return 1 - (kept + pairs / (len(candidate) - 1)) / 2
+
+
+def count_shared(one: Sequence[Hashable], other: Sequence[Hashable]) -> int:
+    """How many things the two have in common, each occurrence used once."""
+    distinct = set(one)
+    if len(distinct) == len(one):
+        return len(distinct.intersection(other))
+    unused = dict.fromkeys(distinct, 0)
+    for each in one:
+        unused[each] += 1
+    shared = 0
+    for each in other:
+        if unused.get(each):
+            unused[each] -= 1
+            shared += 1
+    return shared
 
 
 def copied_runs(
@@ -62,9 +85,9 @@ def substitutions(
     """The positions of words replaced in place, and how many words were added, dropped or moved."""
     replaced, restructured = [], 0
     in_source = set(source)
-    for edit in Levenshtein.editops(source, candidate):
-        if edit.tag == "replace" and candidate[edit.dest_pos] not in in_source:
-            replaced.append((edit.src_pos, edit.dest_pos))
+    for tag, old, new in Levenshtein.editops(source, candidate).as_list():
+        if tag == "replace" and candidate[new] not in in_source:
+            replaced.append((old, new))
         else:
             restructured += 1
     return replaced, restructured

@@ -7,7 +7,7 @@ so swapping the texts changes nothing.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from parasift.features.alignment import align
 from parasift.judge.checks.names import Mentions, NameTest, check_names
 from parasift.judge.checks.negation import check_negation
-from parasift.judge.checks.numbers import changes_a_value, check_numbers
+from parasift.judge.checks.numbers import Values, changes_a_value, check_numbers
 from parasift.judge.checks.opposites import check_opposites
 from parasift.judge.checks.order import check_order
 from parasift.judge.checks.questions import check_questions
@@ -65,7 +65,7 @@ def _assess(
 ) -> list[Assessment]:
     groups = [_claims(comparison, task, model.is_name) for comparison in comparisons]
     claims = [claim for group in groups for claim in group]
-    mendable = [(claim, mends) for claim in claims if (mends := claim.mends(allow))]
+    mendable = [(claim, mends) for claim in claims if allow and (mends := claim.mends(allow))]
     questions = [*((claim, {}) for claim in claims), *mendable]
     answers = model.backing([(claim.support, mends) for claim, mends in questions], task)
     for (claim, mends), answer in zip(questions, answers, strict=True):
@@ -78,8 +78,10 @@ def _assess(
     results = []
     for comparison, group in zip(comparisons, groups, strict=True):
         whole = _whole_findings(comparison, task) + _unrelated(comparison, group, model)
-        form = list(check_reading([(c.support, c.backing) for c in group if not c.backward]))
-        results.append(replace(weigh(group, whole, allow), form=form))
+        assessment = weigh(group, whole, allow)
+        answered = [(claim.support, claim.backing) for claim in group if not claim.backward]
+        assessment.form = list(check_reading(answered))
+        results.append(assessment)
     return results
 
 
@@ -87,23 +89,30 @@ def _claims(comparison: Comparison, task: Task, is_name: NameTest) -> list[Claim
     source, candidate = comparison.readings
     if comparison.is_copy and not changes_a_value(source.whole, candidate.whole):
         return []
-    claims = list(_claims_on(source, candidate, task, is_name, backward=False))
+    one, other = _Side(source, is_name), _Side(candidate, is_name)
+    claims = list(_claims_on(one, other, task, backward=False))
     if task.both_ways:
-        claims += _claims_on(candidate, source, task, is_name, backward=True)
+        claims += _claims_on(other, one, task, backward=True)
     return claims
 
 
-def _claims_on(
-    premise: Reading, claims: Reading, task: Task, is_name: NameTest, *, backward: bool
-) -> Iterator[Claim]:
-    in_premise, in_claims = Mentions(premise.whole), Mentions(claims.whole)
-    for support in align(premise, claims, parallel=task.both_ways):
-        findings = list(check_numbers(support, premise.whole, claims.whole))
+class _Side:
+    """A text, with what the checks look up in the whole of it."""
+
+    def __init__(self, reading: Reading, is_name: NameTest) -> None:
+        self.reading = reading
+        self.mentions = Mentions(reading.whole, is_name)
+        self.values = Values(reading.whole)
+
+
+def _claims_on(premise: _Side, claims: _Side, task: Task, *, backward: bool) -> Iterator[Claim]:
+    for support in align(premise.reading, claims.reading, parallel=task.both_ways):
+        findings = list(check_numbers(support, premise.values, claims.values))
         if not repeats(support):
             findings += [
                 *check_negation(support),
-                *check_names(support, in_premise, in_claims, is_name),
-                *check_roles(support, is_name),
+                *check_names(support, premise.mentions, claims.mentions),
+                *check_roles(support, claims.mentions),
                 *check_order(support),
                 *check_opposites(support),
                 *check_strength(support),
@@ -113,7 +122,7 @@ def _claims_on(
 
 def _whole_findings(comparison: Comparison, task: Task) -> list[Finding]:
     """From the checks that look at both texts whole."""
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     findings = list(check_slots(source, candidate, may_omit=not task.both_ways))
     if comparison.is_copy:
         return findings
@@ -127,7 +136,7 @@ def _whole_findings(comparison: Comparison, task: Task) -> list[Finding]:
 
 def _unrelated(comparison: Comparison, claims: list[Claim], model: SupportModel) -> list[Finding]:
     """Next to nothing is supported, and the texts have hardly a word or a sense in common."""
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     fewest = min(len(source.content), len(candidate.content))
     if len(source.content & candidate.content) >= 0.2 * fewest:
         return []

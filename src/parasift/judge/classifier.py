@@ -47,7 +47,7 @@ def classified(
         message = f"The trained model gives {score:.2f}, under its threshold of {threshold:g}."
         findings.append(Finding("uncertain", message=message))
     if standard.protect:
-        source, candidate = (reading.whole for reading in comparison.readings)
+        source, candidate = comparison.wholes
         findings += check_slots(source, candidate, may_omit=not task.both_ways)
     faults = [each for each in findings if each.reason not in standard.allow]
     # A threshold goes by the score alone, so what the user protects has to show there.

@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 from parasift.features.rewording import is_copy, rewording
-from parasift.judge.checks import wording
-from parasift.judge.checks.wrappers import unwrap
+from parasift.judge.checks.wrappers import has_words, unwrap
 from parasift.judge.findings import Finding
 from parasift.judge.standard import Standard
 from parasift.text.cleaning import Cleaned, clean
 from parasift.text.language import foreign_language
 from parasift.text.pair import MAX_CHARACTERS, Pair
-from parasift.text.reading import Reading, read
+from parasift.text.reading import Passage, Reading, read
 from parasift.text.span import Span
 from parasift.text.words import split_words
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Barred:
     """A pair that no model is asked about."""
 
@@ -25,7 +24,7 @@ class Barred:
     rewording: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Comparison:
     pair: Pair
     source: Cleaned
@@ -36,6 +35,10 @@ class Comparison:
     rewording: float
     wrappers: list[Span]
 
+    @property
+    def wholes(self) -> tuple[Passage, Passage]:
+        return self.readings[0].whole, self.readings[1].whole
+
 
 def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
     given = pair.source, pair.candidate
@@ -43,10 +46,9 @@ def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
     if any(overlong) and "too_long" not in standard.allow:
         return _too_long(given, overlong)
 
-    source, candidate = map(clean, given)
-    blank = [not any(map(str.isalnum, text.text)) for text in (source, candidate)]
-    if any(blank):
-        message = f"The {'rewrite' if blank[1] else 'source'} has no words."
+    source, candidate = clean(pair.source), clean(pair.candidate)
+    if not (has_words(source.text) and has_words(candidate.text)):
+        message = f"The {'source' if has_words(candidate.text) else 'rewrite'} has no words."
         return Barred(source, candidate, Finding("empty", message=message))
 
     bodies = unwrap(source.text, candidate.text), unwrap(candidate.text, source.text)
@@ -56,11 +58,9 @@ def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
         keys = ([word.key for word in split_words(text)] for text in plain)
         return Barred(source, candidate, foreign, 0.0 if copied else rewording(*keys))
 
-    first, second = (
-        read(text.text, unwrapped.body, standard.glossary, standard.protect)
-        for text, unwrapped in zip((source, candidate), bodies, strict=True)
-    )
-    new = 0.0 if copied else rewording(wording.keys(first.whole), wording.keys(second.whole))
+    first = read(source.text, bodies[0].body, standard.glossary, standard.protect)
+    second = read(candidate.text, bodies[1].body, standard.glossary, standard.protect)
+    new = 0.0 if copied else rewording(first.whole.keys, second.whole.keys)
     return Comparison(pair, source, candidate, (first, second), copied, new, bodies[1].wrappers)
 
 
@@ -84,7 +84,7 @@ def _too_long(given: tuple[str, str], overlong: list[bool]) -> Barred:
 def _foreign(
     source: Cleaned, candidate: Cleaned, plain: tuple[str, str], copied: bool
 ) -> Finding | None:
-    languages = [foreign_language(text) for text in plain]
+    languages = list(map(foreign_language, plain))
     # A disguised copy of an English text may look foreign, but is not.
     if not (all(languages) if copied else any(languages)):
         return None

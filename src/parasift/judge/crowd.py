@@ -117,7 +117,7 @@ def _meaning(score: float, row: Row) -> float:
 
 
 def _broken(comparison: Comparison, row: Row, standard: Standard) -> list[Finding]:
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     findings = []
     if rule := broken_rule(row):
         reason, message = RULES[rule]
@@ -147,7 +147,7 @@ def _is_untypable(comparison: Comparison) -> bool:
     seconds = comparison.pair.work_seconds
     if seconds is None:
         return False
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     known = {word.key for word in source.words}
     typed = sum(len(word.key) + 1 for word in candidate.words if word.key not in known)
     return typed > _FASTEST_TYPING * seconds

@@ -23,7 +23,7 @@ _LEAST_COUNTERPART = 0.3
 
 def likely_causes(comparison: Comparison, row: Row, least: float | None) -> list[Finding]:
     """`row` holds the pair's features, and `least` is the user's minimum rewording."""
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     causes = [*_length(comparison, row), *_wording(comparison, row, least)]
     causes += check_fluency(source, candidate)
     if row.get("garbled_second_mean", -math.inf) > SUSPECT["garbled"].least:
@@ -66,7 +66,7 @@ def _unmatched(text: Reading, other: Passage) -> list[Span]:
 
 
 def _wording(comparison: Comparison, row: Row, least: float | None) -> list[Finding]:
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     rewording = comparison.rewording
     if rewording >= (MIN_REWORDING if least is None else least):
         if swapped := list(wording.check_word_swap(source, candidate)):

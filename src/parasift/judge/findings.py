@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from parasift.text.span import Span
 
@@ -10,7 +10,7 @@ from parasift.text.span import Span
 CERTAIN = 14.0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Finding:
     """A sign of a fault, with spans in the cleaned texts.
 
@@ -32,10 +32,12 @@ class Finding:
 
     def reversed(self) -> "Finding":
         reason = {"adds": "omits", "omits": "adds"}.get(self.reason, self.reason)
-        return replace(self, reason=reason, source=self.candidate, candidate=self.source)
+        return Finding(
+            reason, self.candidate, self.source, self.weight, self.message, self.sure, self.nearest
+        )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Assessment:
     """A model's answer for one pair."""
 

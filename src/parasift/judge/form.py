@@ -22,7 +22,7 @@ def judge_form(
     `seen` are those that the model saw. They count where the rules find none of their kind.
     A `learnt` model has its own view of form, so only copies and the user's limits overrule it.
     """
-    source, candidate = (reading.whole for reading in comparison.readings)
+    source, candidate = comparison.wholes
     least = standard.min_rewording
     if least is None:
         least = MIN_REWORDING if task.needs_rewording and not learnt else 0.0

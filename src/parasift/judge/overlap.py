@@ -28,12 +28,13 @@ class Overlap:
 def _log_odds(support: Support, parallel: bool) -> float:
     if repeats(support):
         return 6.0
+    covered = coverage(support)
     if not parallel:
-        return 8 * (coverage(support) - 0.7)
-    if not coverage(support):
+        return 8 * (covered - 0.7)
+    if not covered:
         return -2.0
     # New words are expected in a rewrite, as long as they stand for words of the support.
     spare = len(support.focus.content - support.claim.content)
     excess = max(0, len(unsupported(support)) - 1.2 * spare - 1)
     # Shared words never prove that the meaning is kept, so the odds level off.
-    return 1.4 * math.tanh(3 * (coverage(support) - 0.17)) - 1.2 * excess
+    return 1.4 * math.tanh(3 * (covered - 0.17)) - 1.2 * excess

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from parasift.features.alignment import Support
@@ -11,6 +12,8 @@ from parasift.text.words import Word
 
 # Stretches of a claim, each with the text to read in its place.
 Respelling = dict[Span, str]
+
+_key = attrgetter("key")
 
 
 class Backing(NamedTuple):
@@ -50,14 +53,16 @@ class SupportModel(Protocol):
 
 def repeats(support: Support) -> bool:
     """Whether the claim is its support, word for word."""
-    claim, focus = ([item.key for item in each.items] for each in (support.claim, support.focus))
-    return claim == focus
+    claim, focus = support.claim.items, support.focus.items
+    return len(claim) == len(focus) and list(map(_key, claim)) == list(map(_key, focus))
 
 
 def unsupported(support: Support) -> list[Word]:
     """The claim's content words that no premise has."""
-    known = frozenset().union(*(premise.stems for premise in support.premises))
-    return [item for item in support.claim.items if item.is_content and item.stem not in known]
+    new = support.claim.content
+    for premise in support.premises:
+        new -= premise.stems
+    return [item for item in support.claim.items if item.stem in new]
 
 
 def unused(support: Support) -> list[Word]:
@@ -68,14 +73,11 @@ def unused(support: Support) -> list[Word]:
 
 def coverage(support: Support) -> float:
     """The share of the claim's content words that a premise has. With none, all are covered."""
-    total = sum(item.is_content for item in support.claim.items)
+    total = sum(map(support.claim.content.__contains__, support.claim.sequence))
     return 1 - len(unsupported(support)) / total if total else 1.0
 
 
 def shared_pairs(support: Support) -> float:
     """The share of the claim's adjacent pairs of words that a premise has."""
-    claim, *premises = (
-        set(pairwise(item.stem for item in each.items))
-        for each in (support.claim, *support.premises)
-    )
+    claim, *premises = (set(pairwise(each.sequence)) for each in (support.claim, *support.premises))
     return len(claim & set().union(*premises)) / len(claim) if claim else coverage(support)

@@ -1,6 +1,5 @@
 """From a pair's claims and findings to its probability, and the names of its faults."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -21,7 +20,7 @@ _MENDABLE = frozenset(["number", "name"])
 _ONE_SIDED = frozenset(["adds", "omits"])
 
 
-@dataclass
+@dataclass(slots=True)
 class Claim:
     support: Support
     findings: list[Finding]
@@ -89,8 +88,10 @@ def on_the_whole(claims: list[Claim]) -> list[Claim]:
     ]
 
 
-def _weight(findings: Iterable[Finding], heed: float = 1.0) -> float:
+def _weight(findings: list[Finding], heed: float = 1.0) -> float:
     """Findings with one reason are mostly one fault seen twice, so only the heaviest counts."""
+    if not findings:
+        return 0
     heaviest: dict[str, float] = {}
     for finding in findings:
         heaviest[finding.reason] = max(finding.weight, heaviest.get(finding.reason, 0))

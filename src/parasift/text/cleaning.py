@@ -19,7 +19,7 @@ _LINE_BREAKS = frozenset(["\n", "\r", "\r\n", "\x85", "\u2028", "\u2029"])
 _FOREIGN_SHARE = 0.1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cleaned:
     """`text`, and where each of its characters stood in the text as given."""
 
@@ -34,7 +34,7 @@ class Cleaned:
 
     def original(self, span: Span) -> Span:
         if self._origins is None:
-            return span.shifted(self._offset)
+            return span.shifted(self._offset) if self._offset else span
         return Span(self._origins[span.start].start, self._origins[span.end - 1].end)
 
 

@@ -35,7 +35,7 @@ class Glossary:
         while self._longest and start < len(words):
             for end in range(min(start + self._longest, len(words)), start, -1):
                 if headword := self.headwords.get(tuple(word.stem for word in words[start:end])):
-                    span = Span(words[start].span.start, words[end - 1].span.end)
+                    span = Span(words[start].start, words[end - 1].end)
                     terms.append(Term(headword, span))
                     break
             start = end

@@ -8,6 +8,7 @@ from parasift.text.words import FUNCTION_WORDS, split_words, word_set
 _LETTER = regex.compile(r"\p{L}")
 _LATIN = regex.compile(r"\p{Latin}")
 _UNREADABLE = regex.compile(r"[^\p{L}\p{M}\p{N}\p{P} ]")
+_ASCII_READABLE = bytes(32 if _UNREADABLE.match(chr(code)) else code for code in range(256))
 # Short words that are common in the large languages of the Latin script, and rare in English.
 _FOREIGN = word_set(
     "el las los una unos por para que qué está estoy muy dónde cómo gracias hola tengo "
@@ -22,21 +23,23 @@ _LARGE_LANGUAGES = word_set("es fr de it pt nl pl tr sv da no fi cs ro hu id vi"
 
 def foreign_language(text: str) -> str | None:
     """What to call the text's language, or None for English."""
-    latin = len(_LATIN.findall(text)) >= len(_LETTER.findall(text)) / 2
-    readable = _UNREADABLE.sub(" ", text)
-    _, _, (first, *_) = pycld2.detect(readable, isPlainText=True, bestEffort=not latin)
-    name, code, percent, _ = first
+    if text.isascii():
+        latin, readable = True, text.encode().translate(_ASCII_READABLE).decode()
+    else:
+        latin = len(_LATIN.findall(text)) >= len(_LETTER.findall(text)) / 2
+        readable = _UNREADABLE.sub(" ", text)
+    name, code, percent, _ = pycld2.detect(readable, isPlainText=True, bestEffort=not latin)[2][0]
+    if latin and code == "en" and percent > 50:
+        return None
     named = name.replace("_", " ").title() if code not in ("un", "en") else "another language"
     if not latin:
         return named
-    if code == "en" and percent > 50:
-        return None
 
     # Names say nothing about the language around them.
     words = [
-        word.span.of(text).lower()
+        word.written.lower()
         for index, word in enumerate(split_words(text))
-        if word.key.isalpha() and (index == 0 or not word.span.of(text).istitle())
+        if word.key.isalpha() and (index == 0 or not word.written.istitle())
     ]
     english = sum(word in FUNCTION_WORDS and word not in _SHARED for word in words)
     foreign = sum(word in _FOREIGN for word in words)

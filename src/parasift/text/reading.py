@@ -1,12 +1,11 @@
 """One text, read once: its sentences, with the words, quantities, slots and terms of each."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol, TypeVar
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import TypeVar
 
 from parasift.text.glossary import Glossary, Term
 from parasift.text.quantities.finder import find_quantities
@@ -14,10 +13,10 @@ from parasift.text.quantities.values import Date, Quantity
 from parasift.text.sentences import split_sentences
 from parasift.text.slots import Slot, find_slots
 from parasift.text.span import Span
-from parasift.text.words import Word, split_words
+from parasift.text.words import FUNCTION_WORDS, Word, split_words
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Passage:
     """Some sentences of `text`, in order. All spans count from the start of `text`."""
 
@@ -31,36 +30,28 @@ class Passage:
     slots: list[Slot]
     terms: list[Term]
 
-    @cached_property
-    def stems(self) -> frozenset[str]:
-        return frozenset(item.stem for item in self.items)
+    written: str = field(init=False)
+    keys: list[str] = field(init=False)
+    """Of the words."""
+    sequence: list[str] = field(init=False)
+    """The items' stems, in order."""
+    stems: frozenset[str] = field(init=False)
+    content: frozenset[str] = field(init=False)
 
-    @cached_property
-    def content(self) -> frozenset[str]:
-        return frozenset(item.stem for item in self.items if item.is_content)
-
-    @cached_property
-    def written(self) -> str:
-        return " ".join(span.of(self.text) for span in self.spans)
-
-    @cached_property
-    def _by_value(self) -> dict[object, list[Quantity]]:
-        index = defaultdict(list)
-        for quantity in self.quantities:
-            for key in quantity.keys:
-                index[key].append(quantity)
-        return index
-
-    def quantities_like(self, quantity: Quantity) -> list[Quantity]:
-        """Those that may agree with it. Among very many, a rounded match means nothing."""
-        if len(self.quantities) <= 200:
-            return self.quantities
-        return [each for key in quantity.keys for each in self._by_value.get(key, [])[:200]]
+    def __post_init__(self) -> None:
+        self.written = " ".join([self.text[start:end] for start, end in self.spans])
+        self.keys = [word.key for word in self.words]
+        self.sequence = [item.stem for item in self.items]
+        self.stems = frozenset(self.sequence)
+        self.content = self.stems - FUNCTION_WORDS
 
     def gap(self, index: int) -> str:
         """The punctuation and space before an item."""
-        start = self.items[index - 1].span.end if index else self.spans[0].start
-        return self.text[start : self.items[index].span.start]
+        start = self.items[index - 1].end if index else self.spans[0].start
+        return self.text[start : self.items[index].start]
+
+    def spans_of(self, stems: frozenset[str]) -> list[Span]:
+        return [item.span for item in self.items if item.stem in stems]
 
 
 def join(sentences: Sequence[Passage]) -> Passage:
@@ -77,87 +68,89 @@ def join(sentences: Sequence[Passage]) -> Passage:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Reading:
     sentences: list[Passage]
-
-    @cached_property
-    def whole(self) -> Passage:
-        return join(self.sentences)
+    whole: Passage
 
 
 def read(text: str, body: Span, glossary: Glossary, protect: Iterable[re.Pattern[str]]) -> Reading:
     """Read the part `body` of a cleaned text. It must hold something visible."""
     text = " " * body.start + body.of(text)
     slots = find_slots(text, protect)
-    words = _outside(split_words(text), slots)
+    words = split_words(text)
+    wholes = []
+    if slots:
+        stand_ins = [_as_word(slot.key, f"<{slot.key}>", slot.span, text) for slot in slots]
+        words = _outside(words, stand_ins)
+        wholes += [word for word, slot in zip(stand_ins, slots, strict=True) if not slot.is_markup]
     terms = glossary.find(words)
-    quantities = find_quantities(
-        text, [each.span for each in slots] + [each.span for each in terms]
-    )
+    for term in terms:
+        wholes.append(_as_word(term.headword, f"={term.headword}", term.span, text))
+    quantities = find_quantities(text, map(_span, (*slots, *terms)))
+    for quantity in quantities:
+        if not quantity.incidental:
+            key = quantity.span.of(text).lower()
+            wholes.append(_as_word(key, _stem(quantity), quantity.span, text))
 
-    wholes = [
-        *(Word(slot.key, f"<{slot.key}>", slot.span) for slot in slots if not slot.is_markup),
-        *(Word(term.headword, f"={term.headword}", term.span) for term in terms),
-        *(_as_word(quantity, text) for quantity in quantities if not quantity.incidental),
+    items, spans = words, split_sentences(text)
+    if wholes:
+        wholes.sort(key=_start)
+        items = sorted([*_outside(words, wholes), *wholes], key=_start)
+    if len(spans) == 1 and not slots:
+        whole = Passage(text, spans, words, items, quantities, slots, terms)
+        return Reading([whole], whole)
+    sentences = [
+        Passage(
+            text,
+            [span],
+            _within(words, span, _start),
+            _within(items, span, _start),
+            _within(quantities, span, _span_start),
+            _within(slots, span, _span_start),
+            _within(terms, span, _span_start),
+        )
+        for span in _unbroken(spans, wholes)
     ]
-    wholes.sort(key=_start)
-    items = sorted([*_outside(words, wholes), *wholes], key=_start)
-    return Reading(
-        [
-            Passage(
-                text,
-                [span],
-                _within(words, span),
-                _within(items, span),
-                _within(quantities, span),
-                _within(slots, span),
-                _within(terms, span),
-            )
-            for span in _unbroken(split_sentences(text), wholes)
-        ]
-    )
+    return Reading(sentences, join(sentences))
 
 
-class _Placed(Protocol):
-    @property
-    def span(self) -> Span: ...
+_Thing = TypeVar("_Thing")
+_start, _end = attrgetter("start"), attrgetter("end")
+_span, _span_start = attrgetter("span"), attrgetter("span.start")
 
 
-_Thing = TypeVar("_Thing", bound=_Placed)
+def _within(things: list[_Thing], span: Span, start: Callable[[_Thing], int]) -> list[_Thing]:
+    first = bisect_left(things, span.start, key=start)
+    return things[first : bisect_left(things, span.end, first, key=start)]
 
 
-def _start(thing: _Placed) -> int:
-    return thing.span.start
-
-
-def _within(things: Sequence[_Thing], span: Span) -> list[_Thing]:
-    first, last = (bisect_left(things, edge, key=_start) for edge in span)
-    return list(things[first:last])
-
-
-def _covering(span: Span, things: Sequence[_Thing]) -> _Thing | None:
-    before = bisect_left(things, span.end, key=_start)
-    return things[before - 1] if before and things[before - 1].span.end > span.start else None
-
-
-def _outside(words: list[Word], things: Sequence[_Placed]) -> list[Word]:
-    return [word for word in words if not _covering(word.span, things)] if things else words
+def _outside(words: list[Word], wholes: list[Word]) -> list[Word]:
+    """The words that overlap none of the wholes. Both are in order."""
+    kept, at = [], 0
+    for whole in wholes:
+        first = bisect_right(words, whole.start, at, key=_end)
+        kept += words[at:first]
+        at = bisect_left(words, whole.end, first, key=_start)
+    return kept + words[at:]
 
 
 def _unbroken(sentences: list[Span], wholes: list[Word]) -> list[Span]:
     """Where a sentence ends inside a slot or a date, move its end past that."""
     moved: list[Span] = []
     for start, end in sentences:
-        if inside := _covering(Span(end, end), wholes):
-            end = inside.span.end
+        if begun := bisect_left(wholes, end, key=_start):
+            end = max(end, wholes[begun - 1].end)
         start = max(start, moved[-1].end) if moved else start
         if start < end:
             moved.append(Span(start, end))
     return moved
 
 
-def _as_word(quantity: Quantity, text: str) -> Word:
+def _as_word(key: str, stem: str, span: Span, text: str) -> Word:
+    return Word(key, stem, span.of(text), True, span.start, span.end)
+
+
+def _stem(quantity: Quantity) -> str:
     value = quantity.readings[0]
-    stem = f"#{tuple(value)}" if isinstance(value, Date) else f"#{value.dimension} {value.size:.6g}"
-    return Word(quantity.span.of(text).lower(), stem, quantity.span)
+    return f"#{tuple(value)}" if isinstance(value, Date) else f"#{value.dimension} {value.size:.6g}"

@@ -19,18 +19,28 @@ _LIST_ITEM = re.compile(r"\n(?= *(?:[-*•]|\d{1,2}[.)])\s)")
 
 def split_sentences(text: str) -> list[Span]:
     """Spans that together hold every visible character of the text."""
-    # Many blank lines in a row mean no more than one, and slow the splitter down.
-    plain = _BLANK_LINES.sub(lambda lines: "\n\n".ljust(len(lines[0])), text)
-    ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", plain)}
-    ends.update(match.end() for match in _LIST_ITEM.finditer(plain))
+    ends = _ends(text)
+    if len(ends) == 1 and 0 < len(text) <= MAX_CHARACTERS and text == text.strip():
+        return [Span(0, len(text))]
     sentences: list[Span] = []
     start = 0
-    for previous, end in pairwise([0, *sorted(ends | {len(text)})]):
+    for previous, end in pairwise([0, *sorted(ends)]):
         # A list's number or a stray mark belongs to what follows.
         if end == len(text) or any(map(str.isalpha, text[previous:end])):
             sentences += _divide(text, start, end)
             start = end
     return sentences
+
+
+def _ends(text: str) -> set[int]:
+    ends = {len(text)}
+    if "\n" in text:
+        # Many blank lines in a row mean no more than one, and slow the splitter down.
+        text = _BLANK_LINES.sub(lambda lines: "\n\n".ljust(len(lines[0])), text)
+        ends.update(match.end() for match in _LIST_ITEM.finditer(text))
+    for boundary in get_sentence_boundaries("en", text):
+        ends.add(boundary["end_index"])
+    return ends
 
 
 def _divide(text: str, start: int, end: int) -> Iterator[Span]:

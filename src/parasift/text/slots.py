@@ -7,6 +7,9 @@ from typing import NamedTuple
 from parasift.text.span import Span
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+)(?:\s+[\w:-]+\b(?!=))*)*"""
+_EXTENSION = r"\.(?:csv|json|ya?ml|toml|txt|py|pdf|xlsx|docx|html|zip)\b"
+# Each built-in kind of slot holds one of these, which are far quicker to look for.
+_CUE = re.compile(rf"`|/|@|\{{|<|\[|_|%\S|\$[A-Za-z]|\(\)|--[a-z]|www\.|{_EXTENSION}")
 _BUILT_IN = re.compile(
     "|".join(
         [
@@ -25,7 +28,7 @@ _BUILT_IN = re.compile(
             r"(?<![\w-])--[a-z][a-z-]+=?(?<!-)(?=\s|$|[.,;])(?<!\w--\w)",
             r"(?<![\w.])_{0,2}[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+_{0,2}(?!\w)",
             r"(?<![\w/.])(?:~|\.{1,2})?(?:/[\w.-]*\w){2,}",
-            r"(?<![\w.-])[\w-]{1,80}\.(?:csv|json|ya?ml|toml|txt|py|pdf|xlsx|docx|html|zip)\b",
+            rf"(?<![\w.-])[\w-]{{1,80}}{_EXTENSION}",
         ]
     )
 )
@@ -46,9 +49,10 @@ _MARKUP = re.compile(r"</|<(?:a|b|i|u|p|br|em|strong|span|div|li|ul|ol|code|h\d|
 
 def find_slots(text: str, extra: Iterable[re.Pattern[str]] = ()) -> list[Slot]:
     """The slots in order. Where a user's own pattern overlaps a built-in one, the longer wins."""
-    spans = [
-        Span(*match.span()) for pattern in (*extra, _BUILT_IN) for match in pattern.finditer(text)
-    ]
+    patterns = (*extra, _BUILT_IN) if _CUE.search(text) else extra
+    if not patterns:
+        return []
+    spans = [Span(*match.span()) for pattern in patterns for match in pattern.finditer(text)]
     slots: list[Slot] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if span.of(text).strip() and (not slots or span.start >= slots[-1].span.end):

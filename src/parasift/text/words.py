@@ -1,7 +1,9 @@
 """The words of a cleaned text, and the closed classes of English that the checks lean on."""
 
+import re
 import threading
-from functools import lru_cache
+from itertools import accumulate, repeat
+from operator import add
 from typing import NamedTuple
 
 import regex
@@ -10,12 +12,14 @@ import Stemmer
 from parasift.text.cleaning import fold
 from parasift.text.span import Span
 
-_WORD = regex.compile(
-    r"(?:\p{L}\.){2,}"  # U.S.
-    r"|\d+(?:[.,:]\d+)+"
-    r"|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'\p{L}+)*"
+# A word's first character, then the rest of "U.S.", of "1,500.25", or of any other.
+_WORD_SHAPE = (
+    r"([{letter}{number}](?:(?<=[{letter}])\.(?:[{letter}]\.)+|(?<=\d)\d*(?:[.,:]\d+)+"
+    r"|[{letter}{number}{mark}]*+(?:'[{letter}]+)*+))"
 )
-_CLITIC = regex.compile(r"'(?:s|re|ve|ll|d|m)$")
+_WORD = regex.compile(_WORD_SHAPE.format(letter=r"\p{L}", number=r"\p{N}", mark=r"\p{M}"))
+_ASCII_WORD = re.compile(_WORD_SHAPE.format(letter="A-Za-z", number="0-9", mark=""), re.ASCII)
+_CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -72,7 +76,7 @@ _IRREGULAR = {
     )
     for form in forms.split("/")
 }
-_stemmer = Stemmer.Stemmer("english")
+_stemmer = Stemmer.Stemmer("english", 0)  # With no cache of its own.
 _stemmer_lock = threading.Lock()
 
 
@@ -81,11 +85,14 @@ class Word(NamedTuple):
 
     key: str
     stem: str
-    span: Span
+    written: str
+    is_content: bool
+    start: int
+    end: int
 
     @property
-    def is_content(self) -> bool:
-        return self.stem not in FUNCTION_WORDS
+    def span(self) -> Span:
+        return Span(self.start, self.end)
 
     @property
     def is_negator(self) -> bool:
@@ -93,7 +100,12 @@ class Word(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
-    return [Word(*_forms(match[0]), Span(*match.span())) for match in _WORD.finditer(text)]
+    """No Python code runs for a word that has been met before."""
+    gaps_and_words = (_ASCII_WORD if text.isascii() else _WORD).split(text)
+    forms = map(_forms.__getitem__, gaps_and_words[1::2])
+    edges = accumulate(map(len, gaps_and_words))
+    fields = map(add, forms, zip(edges, edges, strict=False))
+    return list(map(tuple.__new__, repeat(Word), fields))
 
 
 def stem_set(words: str) -> frozenset[str]:
@@ -105,8 +117,23 @@ _BARE_NEGATIVES = word_set(
 )
 
 
-@lru_cache(maxsize=65536)
-def _forms(written: str) -> tuple[str, str]:
+class _Forms(dict[str, tuple[str, str, str, bool]]):
+    """The fields of a `Word` that don't depend on its place, kept for 65,536 words at most."""
+
+    def __missing__(self, written: str) -> tuple[str, str, str, bool]:
+        key, stem = _key_and_stem(written)
+        form = key, stem, written, stem not in FUNCTION_WORDS
+        if len(self) >= 65536:
+            self.clear()
+        if len(written) <= 40:
+            self[written] = form
+        return form
+
+
+_forms = _Forms()
+
+
+def _key_and_stem(written: str) -> tuple[str, str]:
     key = fold(written)
     if key.endswith("."):
         key = key.replace(".", "")
@@ -114,7 +141,7 @@ def _forms(written: str) -> tuple[str, str]:
         return key, "not"
     if written in ("US", "U.S.", "WHO", "IT"):
         return key, key.upper()
-    base = _CLITIC.sub("", key)
+    base = _CLITIC.sub("", key) if "'" in key else key
     if base in FUNCTION_WORDS:
         return key, base
     with _stemmer_lock:

@@ -1,15 +1,15 @@
 """A name replaced by another, or brought in from nowhere."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import pairwise
+from operator import add
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
+from parasift.judge.lazy import lazy
 from parasift.text.reading import Passage
 from parasift.text.span import Span
 from parasift.text.words import Word, stem_set, word_set
@@ -40,6 +40,8 @@ _ALIASES = [
         "Norway Norwegian",
     )
 ]
+_ALIASED = frozenset().union(*_ALIASES)
+_OPENING_MARKS = frozenset('":!?')
 _INSIDE_NAMES = word_set("of the and for")
 
 
@@ -50,64 +52,82 @@ class Name(NamedTuple):
 
 
 class Mentions:
-    """The forms under which a passage may mention a name."""
+    """The names in a passage, and the forms under which it may mention others."""
 
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
+    def __init__(self, passage: Passage, is_name: NameTest) -> None:
+        self.passage = passage
+        self._is_name = is_name
+        self._parts: dict[tuple[Span, ...], Mentions] = {}
 
-    def has(self, name: Name, home: "Mentions") -> bool:
-        """Whether the name is here, or a form of it, its initials, or what they stand for."""
-        key, stem = name.word.key, name.word.stem
-        stems = self._passage.stems
-        return (
-            stem in stems
-            or key in self._keys
-            or any(stem in group and not group.isdisjoint(stems) for group in _ALIASES)
-            or (key in home._short_forms and key in self._initials)
-            or any(key[0] in each and each in home._initials for each in self._short_forms)
-            or any(_is_derived(key, other) for other in self._by_prefix.get(key[:4], ()))
-        )
+    def of(self, part: Passage) -> "Mentions":
+        """Those of some of its sentences."""
+        if part is self.passage:
+            return self
+        key = tuple(part.spans)
+        if key not in self._parts:
+            self._parts[key] = Mentions(part, self._is_name)
+        return self._parts[key]
 
-    @cached_property
+    @lazy
+    def names(self) -> list[Name]:
+        return _names(self.passage, self._is_name)
+
+    def lacking(self, names: list[Name], home: "Mentions") -> list[Name]:
+        stems = self.passage.stems
+        return [
+            name for name in names if name.word.stem not in stems and not self._has(name.word, home)
+        ]
+
+    def _has(self, name: Word, home: "Mentions") -> bool:
+        """Whether a form of the name is here, its initials, or what they stand for."""
+        key, stem, stems = name.key, name.stem, self.passage.stems
+        if key in self._keys or (key in home._short_forms and key in self._initials):
+            return True
+        if stem in _ALIASED and any(stem in group and group & stems for group in _ALIASES):
+            return True
+        for short in self._short_forms:
+            if key[0] in short and short in home._initials:
+                return True
+        kin = self._sorted_keys
+        for at in range(bisect_left(kin, key[:4]), len(kin)):
+            if kin[at][:4] != key[:4]:
+                break
+            if _is_derived(key, kin[at]):
+                return True
+        return False
+
+    @lazy
     def _keys(self) -> set[str]:
         """With adjacent words joined too: "You Tube" is "YouTube"."""
-        keys = [word.key for word in self._passage.words]
-        return {*keys, *map("".join, pairwise(keys))}
+        keys = self.passage.keys
+        return {*keys, *map(add, keys, keys[1:])}
 
-    @cached_property
+    @lazy
     def _short_forms(self) -> set[str]:
-        text, items = self._passage.text, self._passage.items
-        return {item.key for item in items if len(item.key) > 1 and item.span.of(text).isupper()}
+        items = self.passage.items
+        return {item.key for item in items if item.written.isupper() and len(item.key) > 1}
 
-    @cached_property
+    @lazy
     def _initials(self) -> str:
         """A space stands for each word without a capital, unless the text has no capitals."""
-        passage = self._passage
-        firsts = [
-            passage.text[item.span.start] for item in passage.items if item.key not in _INSIDE_NAMES
-        ]
+        firsts = [item.written[0] for item in self.passage.items if item.key not in _INSIDE_NAMES]
         cased = any(map(str.isupper, firsts[1:]))
-        return "".join(first.lower() if first.isupper() or not cased else " " for first in firsts)
+        return "".join([first.lower() if first.isupper() or not cased else " " for first in firsts])
 
-    @cached_property
-    def _by_prefix(self) -> dict[str, set[str]]:
-        groups = defaultdict(set)
-        for item in self._passage.items:
-            groups[item.key[:4]].add(item.key)
-        return groups
+    @lazy
+    def _sorted_keys(self) -> list[str]:
+        return sorted({item.key for item in self.passage.items})
 
 
-def check_names(
-    support: Support, premise: Mentions, claims: Mentions, is_name: NameTest
-) -> Iterator[Finding]:
-    """`premise` and `claims` are the whole texts that the support was drawn from."""
-    claim, focus = Mentions(support.claim), Mentions(support.focus)
-    strangers = [name for name in names(support.claim, is_name) if not focus.has(name, claim)]
+def check_names(support: Support, premise: Mentions, claims: Mentions) -> Iterator[Finding]:
+    """`premise` and `claims` are of the whole texts that the support was drawn from."""
+    claim, focus = claims.of(support.claim), premise.of(support.focus)
+    strangers = focus.lacking(claim.names, claim)
     if not strangers:
         return
-    new = [name for name in strangers if not premise.has(name, claim)]
-    unused = [name for name in names(support.focus, is_name) if not claim.has(name, focus)]
-    lost = [name for name in unused if not claims.has(name, focus)]
+    unused = claim.lacking(focus.names, focus)
+    new = strangers if focus is premise else premise.lacking(strangers, claim)
+    lost = unused if claim is claims else claims.lacking(unused, focus)
     if new and unused:
         sureness = _surest(new) + _surest(lost or unused)
         if sureness >= 2:
@@ -119,35 +139,33 @@ def check_names(
         yield Finding("name", _spans(unused), _spans(strangers), 1.5)
 
 
-def names(passage: Passage, is_name: NameTest) -> list[Name]:
+def _names(passage: Passage, is_name: NameTest) -> list[Name]:
     words = [
         (at, item)
         for at, item in enumerate(passage.items)
         if item.is_content and item.stem[0].isalpha() and item.stem not in _TITLES
     ]
-    capitals = [item.span.of(passage.text)[0].isupper() for _, item in words]
+    capitalised = [each for each in words if each[1].written[0].isupper()]
     # In a headline, a shout or a lower-case message, capitals say nothing.
-    caseless = not any(map(str.isupper, passage.written)) or (len(words) > 3 and all(capitals))
+    if not any(map(str.isupper, passage.written)) or len(capitalised) == len(words) > 3:
+        return [Name(item, 2) for _, item in words if is_name(item.written.partition("'")[0])]
     starts = {span.start for span in passage.spans}
     found = []
-    for (at, item), capital in zip(words, capitals, strict=True):
-        written = item.span.of(passage.text).partition("'")[0]
-        opens = at == 0 or item.span.start in starts or set(passage.gap(at)) & set('":!?')
-        if capital and not opens and not caseless:
-            found.append(Name(item, 1 if is_name(written) is False else 2))
-        elif capital or caseless:
-            known = is_name(written)
-            if known or (known is None and capital and not caseless):
-                found.append(Name(item, 2 if known else 0))
+    for at, item in capitalised:
+        known = is_name(item.written.partition("'")[0])
+        if at and item.start not in starts and _OPENING_MARKS.isdisjoint(passage.gap(at)):
+            found.append(Name(item, 1 if known is False else 2))
+        elif known is not False:
+            found.append(Name(item, 2 if known else 0))
     return found
 
 
 def _surest(found: list[Name]) -> int:
-    return max((name.sureness for name in found), default=0)
+    return max([name.sureness for name in found], default=0)
 
 
 def _spans(found: list[Name]) -> list[Span]:
-    return [name.word.span for name in found if name.sureness or not _surest(found)]
+    return [name.word.span for name in [each for each in found if each.sureness] or found]
 
 
 def _is_derived(one: str, other: str) -> bool:

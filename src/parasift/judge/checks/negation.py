@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
-from parasift.text.words import Word, stem_set, word_set
+from parasift.text.words import NEGATORS, Word, stem_set, word_set
 
 # Words that deny without a "not".
 _DENYING = stem_set(
@@ -18,6 +18,7 @@ _RECASTING = stem_set(
     "prevent avoid stop cease quit doubt absent absence free miss forget ignore unlikely"
 )
 _PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+_MAY_DENY = _DENYING | _DENYING_BEFORE_TO | {"too"}
 _CLAUSE_OPENERS = word_set("and but because although though while whereas if unless so who which")
 _NOT_DENIALS = {
     ("not", "only"),
@@ -31,12 +32,15 @@ _NOT_DENIALS = {
 
 def check_negation(support: Support) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
-    in_claim = negators(claim)
-    # The support may deny other things than the claim speaks of.
-    in_focus = [at for at in negators(focus) if _clause(focus, at) & claim.content]
-    if len(negators(focus)) == len(in_claim) or (not in_focus and len(focus.spans) == 1):
-        in_focus = negators(focus)
+    in_claim, in_focus = negators(claim), negators(focus)
     denying_claim, denying_focus = _denying(claim, focus), _denying(focus, claim)
+    if not (in_claim or in_focus or denying_claim or denying_focus):
+        return
+    if len(in_focus) != len(in_claim):
+        # The support may deny other things than the claim speaks of.
+        relevant = [at for at in in_focus if _clause(focus, at) & claim.content]
+        if relevant or len(focus.spans) > 1:
+            in_focus = relevant
     claim_words = [*(claim.items[at] for at in in_claim), *denying_claim]
     focus_words = [*(focus.items[at] for at in in_focus), *denying_focus]
     if len(claim_words) % 2 == len(focus_words) % 2 and bool(claim_words) == bool(focus_words):
@@ -58,13 +62,14 @@ def check_negation(support: Support) -> Iterator[Finding]:
 
 def negators(passage: Passage) -> list[int]:
     """The positions of the items that deny. The "no" of "no more than 40" is part of a number."""
-    items = passage.items
-    stems = ["", *(item.stem for item in items), ""]
+    if NEGATORS.isdisjoint(passage.stems):
+        return []
+    stems = ["", *passage.sequence, ""]
     limits = [each.phrase for each in passage.quantities if each.bound]
     return [
         at
-        for at, item in enumerate(items)
-        if item.is_negator
+        for at, item in enumerate(passage.items)
+        if item.stem in NEGATORS
         and _NOT_DENIALS.isdisjoint([tuple(stems[at : at + 2]), tuple(stems[at + 1 : at + 3])])
         and not any(item.span.overlaps(limit) for limit in limits)
         and not (item.key == "no" and _stands_alone(passage, at))
@@ -78,23 +83,24 @@ def _stands_alone(passage: Passage, at: int) -> bool:
 
 def _denying(passage: Passage, other: Passage) -> list[Word]:
     """The words that deny by their sense, where the other text doesn't use them too."""
-    other_keys = {item.key for item in other.items}
-
-    def denies(at: int, word: Word) -> bool:
-        following = [item.stem for item in passage.items[at + 1 : at + 3]]
-        if word.stem == "too":
-            return following[1:] in (["to"], ["for"])
-        if word.stem in _DENYING_BEFORE_TO:
-            return following[:1] == ["to"]
-        bases = [word.key.removeprefix(prefix) for prefix in _PREFIXES]
-        prefixed = any(base != word.key and len(base) > 3 and base in other_keys for base in bases)
-        return word.stem in _DENYING or prefixed
-
     return [
         word
         for at, word in enumerate(passage.items)
-        if word.stem not in other.stems and denies(at, word)
+        if word.stem not in other.stems
+        and (word.stem in _MAY_DENY or word.key.startswith(_PREFIXES))
+        and _denies(word, passage.sequence[at + 1 : at + 3], other)
     ]
+
+
+def _denies(word: Word, following: list[str], other: Passage) -> bool:
+    if word.stem == "too":
+        return following[1:] in (["to"], ["for"])
+    if word.stem in _DENYING_BEFORE_TO:
+        return following[:1] == ["to"]
+    if word.stem in _DENYING:
+        return True
+    bases = {word.key[len(prefix) :] for prefix in _PREFIXES if word.key.startswith(prefix)}
+    return len(word.key) > 5 and any(item.key in bases for item in other.items if len(item.key) > 3)
 
 
 def _weight(passage: Passage, at: int, other: Passage) -> float:

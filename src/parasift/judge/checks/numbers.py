@@ -1,7 +1,9 @@
 """Numbers, dates, times and units, compared by value."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from parasift.features.alignment import Support
 from parasift.judge.checks.negation import negators
@@ -9,25 +11,55 @@ from parasift.judge.findings import CERTAIN, Finding
 from parasift.text.quantities.values import COUNT, Quantity
 from parasift.text.reading import Passage
 
+# Among more quantities than this, a rounded match means nothing.
+_MANY = 200
+_CALENDAR = frozenset(["date", "weekday", "near day"])
+_start = attrgetter("start")
 
-def check_numbers(support: Support, premise: Passage, claims: Passage) -> Iterator[Finding]:
-    """`premise` and `claims` are the whole texts that the support was drawn from."""
+
+class Values:
+    """The quantities of a passage, ready to be searched."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._quantities = passage.quantities
+        self._by_key: dict[object, list[Quantity]] = defaultdict(list)
+        for quantity in self._quantities if len(self._quantities) > _MANY else ():
+            for key in quantity.keys:
+                self._by_key[key].append(quantity)
+
+    def cover(self, claimed: Quantity) -> bool:
+        return any(each.covers(claimed) for each in self._like(claimed))
+
+    def match(self, quantity: Quantity) -> bool:
+        return any(quantity.covers(each) or each.covers(quantity) for each in self._like(quantity))
+
+    def _like(self, quantity: Quantity) -> list[Quantity]:
+        if len(self._quantities) <= _MANY:
+            return self._quantities
+        return [each for key in quantity.keys for each in self._by_key.get(key, [])[:_MANY]]
+
+
+def check_numbers(support: Support, premise: Values, claims: Values) -> Iterator[Finding]:
+    """`premise` and `claims` are of the whole texts that the support was drawn from."""
     claim, focus = support.claim, support.focus
-    unused = [each for each in focus.quantities if not _has_match(each, claim)]
+    unused = lost = None
     for claimed in claim.quantities:
         if near := [each for each in focus.quantities if each.covers(claimed)]:
             yield from _misplaced(claimed, near, support)
             continue
-        stated = any(each.covers(claimed) for each in premise.quantities_like(claimed))
-        rivals = [each for each in unused if _are_rivals(each, claimed, support)]
+        if unused is None or lost is None:
+            in_claim = Values(claim)
+            unused = [each for each in focus.quantities if not in_claim.match(each)]
+            lost = unused if support.is_whole else [one for one in unused if not claims.match(one)]
+        stated = not support.is_whole and premise.cover(claimed)
         if stated:  # Said elsewhere in the premise, perhaps of something else.
-            rivals = [each for each in rivals if _same_place(each, claimed, support)]
-            weight = 4.0
+            placed = (each for each in unused if _same_place(each, claimed, support))
+            rival, weight = _rival(claimed, placed, support), 4.0
+        elif rival := _rival(claimed, lost, support):
+            weight = CERTAIN
         else:
-            lost = [each for each in rivals if not _has_match(each, claims)]
-            rivals, weight = (lost, CERTAIN) if lost else (rivals, 3.0)
-        if rivals:
-            rival = max(rivals, key=lambda each: _same_place(each, claimed, support))
+            rival, weight = _rival(claimed, unused, support), 3.0
+        if rival:
             doubtful = rival.incidental or claimed.incidental
             sure = not doubtful or _same_place(rival, claimed, support)
             yield Finding("number", [rival.span], [claimed.span], weight if sure else 2.0)
@@ -37,35 +69,42 @@ def check_numbers(support: Support, premise: Passage, claims: Passage) -> Iterat
             yield Finding("adds", [], [claimed.span], 2.0 if minor else 3.0)
 
 
-def _has_match(quantity: Quantity, passage: Passage) -> bool:
-    alike = passage.quantities_like(quantity)
-    return any(quantity.covers(each) or each.covers(quantity) for each in alike)
+def _rival(claimed: Quantity, others: Iterable[Quantity], support: Support) -> Quantity | None:
+    """The first rival in the same place, or else the first."""
+    rivals = [each for each in others if _are_rivals(each, claimed)]
+    if len(rivals) > 1:
+        return next((each for each in rivals if _same_place(each, claimed, support)), rivals[0])
+    return rivals[0] if rivals else None
 
 
-def _are_rivals(known: Quantity, claimed: Quantity, support: Support) -> bool:
+def _are_rivals(known: Quantity, claimed: Quantity) -> bool:
     """Whether they give different values for what may be one thing."""
-    kinds = known.kinds | claimed.kinds
+    one, other = known.kinds, claimed.kinds
     if known.incidental and claimed.incidental:
-        return bool(known.kinds & claimed.kinds) and COUNT not in kinds
+        return bool(one & other) and COUNT not in one | other
     if known.incidental or claimed.incidental:
-        return bool(known.kinds & claimed.kinds)
-    calendar = {"date", "weekday", "near day"}
-    return bool(known.kinds & claimed.kinds) or not kinds & calendar
+        return bool(one & other)
+    return bool(one & other) or _CALENDAR.isdisjoint(one | other)
 
 
-def _neighbours(quantity: Quantity, passage: Passage) -> tuple[str | None, str | None]:
-    """The stems just before and just after it."""
-    items, (start, end) = passage.items, quantity.span
-    before = bisect_left(items, start, key=lambda item: item.span.start) - 1
-    after = bisect_left(items, end, key=lambda item: item.span.start)
-    return items[before].stem if before >= 0 else None, items[after].stem if items[after:] else None
+def _before(quantity: Quantity, passage: Passage) -> str | None:
+    """The stem just before it."""
+    at = bisect_left(passage.items, quantity.span.start, key=_start)
+    return passage.sequence[at - 1] if at else None
+
+
+def _after(quantity: Quantity, passage: Passage) -> str | None:
+    at = bisect_left(passage.items, quantity.span.end, key=_start)
+    return passage.sequence[at] if at < len(passage.sequence) else None
 
 
 def _same_place(known: Quantity, claimed: Quantity, support: Support) -> bool:
     if COUNT not in known.kinds and known.kinds == claimed.kinds:
         return True
-    mine, theirs = _neighbours(known, support.focus), _neighbours(claimed, support.claim)
-    return any(one == other and one for one, other in zip(mine, theirs, strict=True))
+    for side in (_before, _after):
+        if (stem := side(known, support.focus)) and stem == side(claimed, support.claim):
+            return True
+    return False
 
 
 def _misplaced(claimed: Quantity, equal: list[Quantity], support: Support) -> Iterator[Finding]:
@@ -76,12 +115,15 @@ def _misplaced(claimed: Quantity, equal: list[Quantity], support: Support) -> It
     if opposed and len(negators(claim)) == len(negators(focus)):
         yield Finding("number", [equal[0].phrase], [claimed.phrase], 8.0)
         return
-    counted = _neighbours(claimed, claim)[1]
-    if claimed.incidental or counted not in claim.content:
+    if claimed.incidental or len(equal) == len(focus.quantities):
         return
-    counting = [each for each in focus.quantities if _neighbours(each, focus)[1] == counted]
-    elsewhere = all(_neighbours(each, focus)[1] in claim.content for each in equal)
-    if counting and elsewhere and not any(each in equal for each in counting):
+    counted = _after(claimed, claim)
+    if counted not in claim.content:
+        return
+    for each in equal:
+        if (there := _after(each, focus)) == counted or there not in claim.content:
+            return
+    if counting := [each for each in focus.quantities if _after(each, focus) == counted]:
         yield Finding("number", [counting[0].span], [claimed.span], 7.0)
 
 

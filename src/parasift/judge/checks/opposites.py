@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from parasift.features.alignment import Support
 from parasift.judge.checks.negation import negators
 from parasift.judge.findings import Finding
+from parasift.text.cues import lowered
 from parasift.text.reading import Passage
 from parasift.text.span import Span
 from parasift.text.words import stem_set
@@ -55,8 +57,11 @@ _OPPOSITES = [
         )
     )
 ]
+_POLAR = frozenset().union(*chain(*_OPPOSITES))
+_SWITCH_CUE = re.compile("turn|switch|power")
 _SWITCH = re.compile(
-    r"\b(?:turn|switch|power)\w*\b(?:(?!\b(?:on|off|up|down)\b)[\w' ]){0,40}\b(on|off|up|down)\b",
+    rf"\b(?:{_SWITCH_CUE.pattern})\w*\b"
+    r"(?:(?!\b(?:on|off|up|down)\b)[\w' ]){0,40}\b(on|off|up|down)\b",
     re.I,
 )
 
@@ -65,21 +70,26 @@ def check_opposites(support: Support) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
     if len(negators(claim)) % 2 != len(negators(focus)) % 2:
         return  # "Did not open" is "stayed shut".
-    for poles in _OPPOSITES:
-        for stated, claimed in (poles, poles[::-1]):
-            turned = stated & focus.stems and claimed & claim.stems
-            if turned and not (claimed & focus.stems or stated & claim.stems):
-                yield Finding("contradiction", _spans(focus, stated), _spans(claim, claimed), 3.5)
-    before, after = _switches(focus), _switches(claim)
+    if (focus.stems & _POLAR) - claim.stems and (claim.stems & _POLAR) - focus.stems:
+        yield from _turned(focus, claim)
+    if not (before := _switches(focus)):
+        return
+    after = _switches(claim)
     if {*before, *after} in ({"on", "off"}, {"up", "down"}) and len(before) == len(after) == 1:
         yield Finding("contradiction", [*before.values()], [*after.values()], 7.0)
 
 
-def _spans(passage: Passage, stems: frozenset[str]) -> list[Span]:
-    return [item.span for item in passage.items if item.stem in stems]
+def _turned(focus: Passage, claim: Passage) -> Iterator[Finding]:
+    for poles in _OPPOSITES:
+        for stated, claimed in (poles, poles[::-1]):
+            turned = stated & focus.stems and claimed & claim.stems
+            if turned and not (claimed & focus.stems or stated & claim.stems):
+                yield Finding("contradiction", focus.spans_of(stated), claim.spans_of(claimed), 3.5)
 
 
 def _switches(passage: Passage) -> dict[str, Span]:
+    if not _SWITCH_CUE.search(lowered(passage.written)):
+        return {}
     return {
         match[1].lower(): Span(*match.span(1))
         for sentence in passage.spans

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
+from parasift.text.cues import cues_in
 from parasift.text.reading import Passage
 from parasift.text.span import Span
+from parasift.text.words import NEGATORS, word_set
 
 _CAUSING = r"(?:caus(?:e[sd]?|ing)|trigger(?:s|ed)?|prompt(?:s|ed)|spark(?:s|ed)|brought about)"
 # Each relation: the links that introduce its first term, and those that introduce its second.
@@ -37,6 +39,18 @@ _SCALES = {
     "noise": ("louder|noisier", "quieter"),
     "ease": ("easier|simpler", "harder|more difficult"),
 }
+# A kind of relation is looked for only where both texts have one of its cues.
+_CUES = {
+    "time": word_set("after once before prior ahead then"),
+    "cause": word_set(
+        "because due owing thanks so therefore reason brought rise lead leads led leading "
+        "cause causes caused causing trigger triggers triggered prompts prompted sparks sparked "
+        "result results resulted resulting stem stems stemed steming stemm stemms stemmed stemming"
+    ),
+    "condition": word_set("if provided long"),
+    "choice": word_set("instead rather"),
+} | dict.fromkeys(_SCALES, word_set("than"))
+_ANY_CUE = frozenset().union(*_CUES.values())
 _PATTERNS = [
     (kind, re.compile(rf"(?:\b|(?=,))(?:(?P<first>{first})|{second})\b", re.I))
     for kind, (first, second) in _LINKS.items()
@@ -56,8 +70,12 @@ class _Relation(NamedTuple):
 
 
 def check_order(support: Support) -> Iterator[Finding]:
-    stated = list(_relations(support.focus))
-    for claimed in _relations(support.claim):
+    kinds = _possible_kinds(support.focus)
+    kinds = kinds and kinds & _possible_kinds(support.claim)
+    if not kinds:
+        return
+    stated = list(_relations(support.focus, kinds))
+    for claimed in _relations(support.claim, {each.kind for each in stated}):
         alike = [each for each in stated if each.kind == claimed.kind]
         if any(_kept(each, claimed) >= max(1, _crossed(each, claimed)) for each in alike):
             continue
@@ -74,8 +92,13 @@ def check_order(support: Support) -> Iterator[Finding]:
                 break
 
 
+def _possible_kinds(passage: Passage) -> set[str]:
+    cues = cues_in(passage.written) & _ANY_CUE
+    return {kind for kind, own in _CUES.items() if not cues.isdisjoint(own)} if cues else set()
+
+
 def _weight(support: Support, both_moved: bool) -> float:
-    denied = any(item.is_negator for item in (*support.claim.items, *support.focus.items))
+    denied = NEGATORS & (support.claim.stems | support.focus.stems)
     return 1.0 if denied else 8.0 if both_moved else 4.0
 
 
@@ -87,10 +110,10 @@ def _crossed(one: _Relation, other: _Relation) -> int:
     return len(one.first & other.second) + len(one.second & other.first)
 
 
-def _relations(passage: Passage) -> Iterator[_Relation]:
+def _relations(passage: Passage, kinds: set[str]) -> Iterator[_Relation]:
     for sentence in passage.spans:
         for kind, pattern in _PATTERNS:
-            for link in pattern.finditer(passage.text, *sentence):
+            for link in pattern.finditer(passage.text, *sentence) if kind in kinds else ():
                 end = _CLAUSE_END.search(passage.text, link.end(), sentence.end)
                 governed = Span(link.end(), end.start() if end else sentence.end)
                 before, after = Span(sentence.start, link.start()), Span(governed.end, sentence.end)
@@ -103,6 +126,6 @@ def _relations(passage: Passage) -> Iterator[_Relation]:
 
 
 def _content(passage: Passage, span: Span) -> frozenset[str]:
-    return frozenset(
-        item.stem for item in passage.items if item.is_content and item.span.overlaps(span)
-    )
+    start, end = span
+    items = [item for item in passage.items if item.start < end and start < item.end]
+    return frozenset([item.stem for item in items if item.is_content])

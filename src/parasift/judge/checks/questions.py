@@ -39,14 +39,15 @@ def check_questions(source: Passage, candidate: Passage) -> Iterator[Finding]:
             weight=8.0,
             message="One text is a question and the other a statement, such as its answer.",
         )
-    first, second = (_SEEKS.match(text.text, text.spans[0].start) for text in (source, candidate))
+    first = _SEEKS.match(source.text, source.spans[0].start)
+    second = first and _SEEKS.match(candidate.text, candidate.spans[0].start)
     if first and second and first.lastgroup != second.lastgroup and len(candidate.spans) == 1:
         message = "The texts ask different questions."
         yield Finding("unrelated", [Span(*first.span())], [Span(*second.span())], 3.0, message)
 
 
 def _is_question(text: Passage) -> bool:
-    first, *rest = (item.stem for item in text.items)
+    first, *rest = text.sequence[:2]
     if _REQUEST.match(text.written):
         return False
     if "?" in text.written[-3:]:
@@ -66,7 +67,7 @@ def _is_statement(text: Passage) -> bool:
     about_me = first.stem in ("i", "we") or first.is_content
     if about_me and _ASKING.search(text.written[:40]):
         return False
-    names_someone = all(item.span.of(text.text).istitle() for item in text.items[:2])
+    names_someone = all(item.written.istitle() for item in text.items[:2])
     if (
         first.stem in _SUBJECTS
         or first.key in ("yes", "no")

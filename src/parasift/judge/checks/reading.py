@@ -5,7 +5,6 @@ from itertools import chain
 
 from parasift.features.alignment import Support
 from parasift.features.rewording import substitutions
-from parasift.judge.checks.wording import keys
 from parasift.judge.findings import Finding
 from parasift.judge.support import Backing
 from parasift.text.span import Span
@@ -32,7 +31,7 @@ def _is_terse(support: Support) -> bool:
 
 def _swaps(support: Support) -> list[tuple[Span, Span]]:
     """The words replaced in place, unless the sentence was rebuilt as well."""
-    replaced, restructured = substitutions(keys(support.focus), keys(support.claim))
+    replaced, restructured = substitutions(support.focus.keys, support.claim.keys)
     if restructured > len(replaced) + 1:
         return []
     return [(support.focus.words[old].span, support.claim.words[new].span) for old, new in replaced]

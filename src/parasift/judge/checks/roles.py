@@ -4,13 +4,12 @@ There is no parser here. The words that both texts use once serve as anchors, an
 words around them give their parts.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from parasift.features.alignment import Support
-from parasift.judge.checks.names import NameTest, names
+from parasift.judge.checks.names import Mentions
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.span import Span
@@ -41,6 +40,7 @@ _CONVERSE = stem_set(
     "precede follow succeed inherit contain include comprise consist attract please like enjoy "
     "fear frighten scare employ work host house hold rent lease has have suffer need require"
 )
+_PUNCTUATION = frozenset(",;:.!?()")
 _LONGEST_GAP = 7
 
 
@@ -50,7 +50,6 @@ class _Phrase(NamedTuple):
     start: int
     end: int
     marker: str
-    span: Span
 
 
 _Two = tuple[_Phrase, _Phrase]
@@ -63,80 +62,104 @@ class _Action(NamedTuple):
     """ "by" in the passive, nothing before a direct object, or else the preposition."""
 
 
-def check_roles(support: Support, is_name: NameTest) -> Iterator[Finding]:
+def check_roles(support: Support, claims: Mentions) -> Iterator[Finding]:
+    """`claims` are of the whole text that the claim was drawn from."""
     claim, focus = support.claim, support.focus
-    named = {name.word.span.start for name in names(claim, is_name) if name.sureness}
-    named |= {slot.span.start for slot in claim.slots}
     best: Finding | None = None
-    for (x, x_claim), (y, y_claim) in combinations(_anchors(focus, claim), 2):
-        in_order = x_claim < y_claim
-        if in_order and (x.marker, y.marker) == (x_claim.marker, y_claim.marker):
+    named = None
+    for (x, x_claim, x_turned), (y, y_claim, y_turned) in combinations(_anchors(focus, claim), 2):
+        if x_claim < y_claim and not (x_turned or y_turned):
             continue
-        parties = {x_claim.span.start, y_claim.span.start} <= named
+        if named is None:
+            named = {name.word.start for name in claims.of(claim).names if name.sureness}
+            named.update(slot.span.start for slot in claim.slots)
+        here, there = (x, y), (x_claim, y_claim)
+        parties = {claim.items[x_claim.start].start, claim.items[y_claim.start].start} <= named
         weight = max(
-            _markers_exchanged(focus, claim, (x, y), (x_claim, y_claim), parties),
-            _places_exchanged(focus, claim, (x, y), (x_claim, y_claim)),
-            _agents_differ(_action(focus, x, y), _action(claim, x_claim, y_claim), parties),
+            _markers_exchanged(focus, claim, here, there, parties),
+            _places_exchanged(focus, claim, here, there),
+            _agents_differ(focus, claim, here, there, parties),
         )
         if weight > (best.weight if best else 0):
-            best = Finding("roles", [x.span, y.span], [x_claim.span, y_claim.span], weight)
+            best = Finding("roles", _spans(focus, here), _spans(claim, there), weight)
     if best:
         yield best
 
 
-def _anchors(one: Passage, other: Passage) -> list[tuple[_Phrase, _Phrase]]:
-    """The runs of content words that each passage has once, in the order of the first."""
-    counts = Counter(item.stem for item in one.items), Counter(item.stem for item in other.items)
-    places = {item.stem: at for at, item in enumerate(other.items)}
+def _anchors(one: Passage, other: Passage) -> list[tuple[_Phrase, _Phrase, bool]]:
+    """The runs of content words that each passage has once, in the order of the first.
+
+    The flag says whether the run has gained or lost a preposition that runs one way.
+    """
+    places = _single_places(other)
     runs: list[list[int]] = []
-    for at, item in enumerate(one.items):
-        if item.is_content and counts[0][item.stem] == counts[1][item.stem] == 1:
-            there = places[item.stem]
+    for stem, at in _single_places(one).items():
+        if at is not None and (there := places.get(stem)) is not None:
             if runs and runs[-1][1] == at and runs[-1][3] == there:
                 runs[-1][1], runs[-1][3] = at + 1, there + 1
             else:
                 runs.append([at, at + 1, there, there + 1])
-    shared = one.content & other.content
-    return [(_phrase(one, a, b, shared), _phrase(other, c, d, shared)) for a, b, c, d in runs]
+    anchors = []
+    for a, b, c, d in runs:
+        old, new = _marker(one, a, other), _marker(other, c, one)
+        turned = old != new and (old in _ONE_WAY or new in _ONE_WAY)
+        anchors.append((_Phrase(a, b, old), _Phrase(c, d, new), turned))
+    return anchors
 
 
-def _phrase(passage: Passage, start: int, end: int, shared: frozenset[str]) -> _Phrase:
-    stems = ["", "", "", *(item.stem for item in passage.items[max(0, start - 4) : start])]
-    if stems[-2] in DETERMINERS and stems[-1] in passage.content - shared:
+def _single_places(passage: Passage) -> dict[str, int | None]:
+    """Where each content word is; None if it comes twice."""
+    places: dict[str, int | None] = {}
+    for at, stem in enumerate(passage.sequence):
+        if stem in passage.content:
+            places[stem] = None if stem in places else at
+    return places
+
+
+def _marker(passage: Passage, start: int, other: Passage) -> str:
+    stems = ["", "", *passage.sequence[start - 4 if start > 4 else 0 : start]]
+    if stems[-2] in DETERMINERS and stems[-1] in passage.content and stems[-1] not in other.content:
         stems.pop()  # An adjective.
     while stems[-1] in DETERMINERS:
         stems.pop()
-    marker = "from" if stems[-2:] == ["out", "of"] else _MARKERS.get(stems[-1], "")
-    if passage.gap(start).strip(" \"'$"):
-        marker = ""
-    span = Span(passage.items[start].span.start, passage.items[end - 1].span.end)
-    return _Phrase(start, end, marker or _VERB_MARKERS.get(stems[-1], ""), span)
+    if stems[-1] not in _MARKERS or passage.gap(start).strip(" \"'$"):
+        return _VERB_MARKERS.get(stems[-1], "")
+    return "from" if stems[-2:] == ["out", "of"] else _MARKERS[stems[-1]]
+
+
+def _spans(passage: Passage, phrases: _Two) -> list[Span]:
+    items = passage.items
+    return [Span(items[start].start, items[end - 1].end) for start, end, _ in phrases]
+
+
+def _written_between(passage: Passage, first: _Phrase, second: _Phrase) -> str:
+    return passage.text[passage.items[first.end - 1].end : passage.items[second.start].start]
 
 
 def _between(passage: Passage, x: _Phrase, y: _Phrase) -> list[str]:
-    first, second = sorted((x, y))
-    return [item.stem for item in passage.items[first.end : second.start]]
+    return passage.sequence[x.end : y.start] if x < y else passage.sequence[y.end : x.start]
 
 
 def _is_mutual(passage: Passage, x: _Phrase, y: _Phrase) -> bool:
-    before = passage.items[max(0, min(x, y).start - 3) : min(x, y).start]
-    between = _between(passage, x, y)
-    return not _MUTUAL.isdisjoint([*between, *(item.stem for item in before)])
+    start = min(x.start, y.start)
+    before = passage.sequence[max(0, start - 3) : start]
+    return not _MUTUAL.isdisjoint(before + _between(passage, x, y))
 
 
 def _markers_exchanged(
     one: Passage, other: Passage, here: _Two, there: _Two, parties: bool
 ) -> float:
     """ "From Oslo to Madrid" against "to Oslo from Madrid"."""
-    before, after = [each.marker for each in here], [each.marker for each in there]
+    before, after = (here[0].marker, here[1].marker), (there[0].marker, there[1].marker)
+    if before == after or _ONE_WAY.isdisjoint(before) or _ONE_WAY.isdisjoint(after):
+        return 0
     listed = not {"and", "or"}.isdisjoint(_between(one, *here)) and not all(before)
-    if before == after or listed or (_is_mutual(one, *here) and _is_mutual(other, *there)):
+    if listed or (_is_mutual(one, *here) and _is_mutual(other, *there)):
         return 0
     if before == after[::-1]:
         if set(before) == {"from", "to"}:
             return 10
-        near = max(len(_between(one, *here)), len(_between(other, *there))) <= _LONGEST_GAP
-        if near and not _ONE_WAY.isdisjoint(before):
+        if max(len(_between(one, *here)), len(_between(other, *there))) <= _LONGEST_GAP:
             return 6 if all(before) or parties else 2.5
     turned = any({old, new} == {"from", "to"} for old, new in zip(before, after, strict=True))
     return 2 if turned else 0
@@ -144,11 +167,6 @@ def _markers_exchanged(
 
 def _places_exchanged(one: Passage, other: Passage, here: _Two, there: _Two) -> float:
     """Each of the two stands between the words that the other stood between."""
-
-    def setting(passage: Passage, phrase: _Phrase) -> tuple[str, str]:
-        stems = ["^", *(item.stem for item in passage.items), "$"]
-        return stems[phrase.start], stems[phrase.end + 1]
-
     between = _between(one, *here)
     if not between or between != _between(other, *there) or there[0] < there[1]:
         return 0
@@ -158,20 +176,21 @@ def _places_exchanged(one: Passage, other: Passage, here: _Two, there: _Two) -> 
         return 0  # "In Sweden in 1947".
     if listed or linked <= BE | {"with"} or "than" in linked or _is_mutual(one, *here):
         return 0
-    if "," in one.text[here[0].span.end : here[1].span.start] and len(between) < 4:
+    if "," in _written_between(one, *here) and len(between) < 4:
         return 0
-    same = setting(one, here[0])[0] == setting(other, there[1])[0]
-    same_after = setting(one, here[1])[1] == setting(other, there[0])[1]
-    return 7 if same and same_after else 0
+    mine, theirs = ["^", *one.sequence, "$"], ["^", *other.sequence, "$"]
+    same_before = mine[here[0].start] == theirs[there[1].start]
+    return 7 if same_before and mine[here[1].end + 1] == theirs[there[0].end + 1] else 0
 
 
 def _action(passage: Passage, x: _Phrase, y: _Phrase) -> _Action | None:
     """Who acts, where the two phrases are the subject and object of one clause."""
-    first, second = sorted((x, y))
+    first, second = (x, y) if x < y else (y, x)
+    if first.marker or second.start - first.end > _LONGEST_GAP:
+        return None
     between = _between(passage, x, y)
-    verbs = frozenset(between) & passage.content
-    punctuation = set(passage.text[first.span.end : second.span.start]) & set(",;:.!?()")
-    if first.marker or not verbs or len(between) > _LONGEST_GAP or punctuation:
+    verbs = passage.content.intersection(between)
+    if not verbs or not _PUNCTUATION.isdisjoint(_written_between(passage, first, second)):
         return None
     if not CONJUNCTIONS.isdisjoint(between) or "than" in between or verbs & _MUTUAL:
         return None
@@ -183,7 +202,9 @@ def _action(passage: Passage, x: _Phrase, y: _Phrase) -> _Action | None:
     return _Action((first is x) != passive, verbs, second.marker)
 
 
-def _agents_differ(one: _Action | None, other: _Action | None, parties: bool) -> float:
+def _agents_differ(focus: Passage, claim: Passage, here: _Two, there: _Two, parties: bool) -> float:
+    one = _action(focus, *here)
+    other = one and _action(claim, *there)
     if not one or not other or one.first_acts == other.first_acts:
         return 0
     links = {one.link, other.link}

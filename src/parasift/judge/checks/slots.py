@@ -10,6 +10,8 @@ from parasift.text.span import Span
 
 
 def check_slots(source: Passage, candidate: Passage, *, may_omit: bool) -> Iterator[Finding]:
+    if not (source.slots or candidate.slots):
+        return
     lost = [] if may_omit else _unmatched(source.slots, candidate.slots)
     added = _unmatched(candidate.slots, source.slots)
     if lost or added:

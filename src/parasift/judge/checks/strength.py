@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
-from parasift.text.reading import Passage
-from parasift.text.span import Span
 from parasift.text.words import stem_set, word_set
 
 # Each hedge, with its weight. "May" can also be a permission, and "could" a past ability.
@@ -34,13 +32,9 @@ def check_strength(support: Support) -> Iterator[Finding]:
         weight = max(_HEDGES[item.key] for item in hedges)
         yield Finding("adds", [item.span for item in hedges], [], weight)
     if _CERTAIN & claim.stems and _SOFT & focus.stems and not _CERTAIN & focus.stems:
-        yield Finding("adds", [], _spans(claim, _CERTAIN), 3.0)
+        yield Finding("adds", [], claim.spans_of(_CERTAIN), 3.0)
     widened = _PARTIAL & focus.stems and _TOTAL & claim.stems
     if widened and not (_PARTIAL & claim.stems or (_TOTAL | {"not"}) & focus.stems):
-        yield Finding("adds", _spans(focus, _PARTIAL), _spans(claim, _TOTAL), 5.0)
+        yield Finding("adds", focus.spans_of(_PARTIAL), claim.spans_of(_TOTAL), 5.0)
     if _CONDITIONS & claim.stems and not _CONDITIONAL & focus.stems:
-        yield Finding("adds", [], _spans(claim, _CONDITIONS), 2.0)
-
-
-def _spans(passage: Passage, stems: frozenset[str]) -> list[Span]:
-    return [item.span for item in passage.items if item.stem in stems]
+        yield Finding("adds", [], claim.spans_of(_CONDITIONS), 2.0)

@@ -11,10 +11,6 @@ from parasift.text.span import Span
 _PASSAGE_WORDS = 25
 
 
-def keys(text: Passage) -> list[str]:
-    return [word.key for word in text.words]
-
-
 def near_copy(source: Passage, candidate: Passage, rewording: float, least: float) -> Finding:
     kept = _shared(source, candidate, 2) or _shared(source, candidate, 1)
     message = (
@@ -32,7 +28,7 @@ def check_copied_run(source: Passage, candidate: Passage, longest: int) -> Itera
 def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
     if len(candidate.words) < _PASSAGE_WORDS:
         return
-    replaced, restructured = substitutions(keys(source), keys(candidate))
+    replaced, restructured = substitutions(source.keys, candidate.keys)
     if len(replaced) >= 0.12 * len(candidate.words) and restructured <= 0.3 * len(replaced):
         yield Finding(
             "word_swap",
@@ -45,7 +41,7 @@ def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
 def _shared(
     source: Passage, candidate: Passage, length: int
 ) -> tuple[list[Span], list[Span]] | None:
-    in_source, in_candidate = copied_runs(keys(source), keys(candidate), length)
+    in_source, in_candidate = copied_runs(source.keys, candidate.keys, length)
     if not in_candidate:
         return None
     return (

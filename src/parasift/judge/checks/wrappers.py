@@ -18,7 +18,8 @@ _ANNOUNCEMENT = (
     rf"(?:here(?:'s| is| are| you go| it is)|below is|the following is)\b"
     r"[^:\n]{0,100}(?::(?!\d)|\n)"
     rf"|(?:here(?:'s| is| are)|below is)\b[^.:!\n]{{0,50}}\b{_PRODUCT}\b[^.:!\n]{{0,50}}[.!]"
-    rf"|[^.:!?\n]{{0,60}}\b(?:{_REWRITE}|another way (?:to|of) (?:say|put|phras|express)\w*)"
+    rf"|(?=[^.:!?\n]*+:)[^.:!?\n]{{0,60}}\b"
+    rf"(?:{_REWRITE}|another way (?:to|of) (?:say|put|phras|express)\w*)"
     r"[^.:!?\n]{0,60}:(?!\d)"
     r"|(?:output|answer|response|result|assistant|summary|in other words|option \d"
     r"|(?:new|alternative|simplified) (?:version|sentence|text))\**:"
@@ -28,13 +29,13 @@ _PREAMBLE = re.compile(
     rf"[#*\s]*(?:(?:{_ASSENT})*(?P<announced>{_ANNOUNCEMENT})|(?:{_ASSENT})+)[*\s]*", re.I
 )
 _SIGN_OFF = re.compile(
-    r"(?<=[.!?\"\n)])\s*\(?(?:(?:i )?hope (?:this|that|it) (?:helps|works|is)"
+    r"[.!?\"\n)](?P<said>\s*\(?(?:(?:i )?hope (?:this|that|it) (?:helps|works|is)"
     r"|(?:please )?let me know if you(?:'d| would)? (?:like|need|want|have)"
     r"|feel free to ask|is there anything else"
     r"|(?:would you like|do you want) (?:me to|another|more)"
     rf"|(?:note: )?(?:this|the|i(?: have|'ve)?) (?:{_REWRITE}|version) (?:\w+ )?"
     r"(?:keeps|maintains|retains|preserves|conveys|the sentence|the text|it)|note: i\b)"
-    r"[^\n]{0,200}$",
+    r"[^\n]{0,200})$",
     re.I,
 )
 _REFUSAL = re.compile(
@@ -64,8 +65,8 @@ def unwrap(text: str, other: str) -> Unwrapped:
     """Part a cleaned text from its wrappers, unless the other text says such things itself."""
     start, end = 0, len(text)
     wrappers = []
-    opening = None if _REFUSAL.match(text) else _PREAMBLE.match(text)
-    if opening and _has_words(text[opening.end() :]):
+    opening = _PREAMBLE.match(text)
+    if opening and not _REFUSAL.match(text) and has_words(text[opening.end() :]):
         theirs = _PREAMBLE.match(other)
         if opening["announced"]:
             echoed = (theirs and theirs["announced"]) or _introduces(other, opening["announced"])
@@ -74,10 +75,10 @@ def unwrap(text: str, other: str) -> Unwrapped:
         if not echoed:
             start = opening.end()
             wrappers.append(Span(0, len(opening[0].rstrip())))
-    closing = _SIGN_OFF.search(text, max(start + 1, end - 300))
-    if closing and _has_words(text[start : closing.start()]) and not _OFFERING.search(other[-200:]):
-        end = closing.start()
-        wrappers.append(Span(len(text) - len(closing[0].lstrip()), len(text)))
+    closing = _SIGN_OFF.search(text, max(start, end - 301))
+    if closing and has_words(text[start : closing.start()]) and not _OFFERING.search(other[-200:]):
+        end = closing.start("said")
+        wrappers.append(Span(len(text) - len(closing["said"].lstrip()), len(text)))
     return Unwrapped(Span(start, end), wrappers)
 
 
@@ -99,5 +100,5 @@ def _introduces(other: str, announcement: str) -> bool:
     return bool(re.search(r":(?![\d/])", other[:150]))
 
 
-def _has_words(text: str) -> bool:
+def has_words(text: str) -> bool:
     return any(map(str.isalnum, text))

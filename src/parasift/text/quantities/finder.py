@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from itertools import accumulate
+from operator import attrgetter
 
+from parasift.text.cues import cues_in
 from parasift.text.quantities.moments import find_moments
 from parasift.text.quantities.numerals import (
     CARDINALS,
     ORDINALS,
+    PARTS,
     SCALES,
     TOKEN,
     Numeral,
     read_numeral,
     with_fraction,
 )
-from parasift.text.quantities.units import Unit, currency_before, read_unit
+from parasift.text.quantities.units import UNIT_OPENERS, Unit, currency_before, read_unit
 from parasift.text.quantities.values import COUNT, Amount, Date, Quantity
 from parasift.text.span import Span
 
@@ -35,11 +38,13 @@ _PERIODS = {
     "annually": "year",
 }
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
-_ONE_OF = ("a", "an", "every", "each", "per")
-# The words with which a quantity can start.
-_OPENERS = frozenset(
-    [*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, *_ONE_OF, "half", "quarter"]
-)
+_BEFORE_UNITS = ("more", "extra", "full", "whole", "business", "working")
+# The words with which a quantity can start; and those that start one only before certain others.
+_OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, "half", "quarter"])
+_ONE_OF = frozenset(["a", "an", "every", "each", "per"])
+_AFTER_ONE = frozenset([*SCALES, *PARTS, *UNIT_OPENERS, *_BEFORE_UNITS, "-"])
+_AFTER_ONE_CUES = cues_in(" ".join(token for token in _AFTER_ONE if len(token) > 2))
+_DIGIT = re.compile(r"\d")
 
 _MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
 _LESS = "less|fewer|lower|shorter|earlier|younger|smaller|lighter|slower"
@@ -62,30 +67,54 @@ _BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b", re.I)
 
 def find_quantities(text: str, skip: Iterable[Span] = ()) -> list[Quantity]:
     """The quantities in order, none overlapping another or any of `skip`."""
-    free = list(text)
-    for span in skip:
-        free[span.start : span.end] = "|" * (span.end - span.start)
-    found = []
-    for moment in find_moments("".join(free)):
-        start, end = moment.span
-        if "|" not in free[start:end]:
-            found.append(moment)
-            free[start:end] = "|" * (end - start)
-    found += _Amounts("".join(free))
-    return sorted((_qualified(each, text) for each in found), key=lambda each: each.span)
+    free = _masked(text, sorted(skip))
+    cues = cues_in(free)
+    found = list(find_moments(free, cues))
+    if found:
+        found = _apart(found, free)
+        free = _masked(free, map(_span, found))
+    implied = not (_ONE_OF.isdisjoint(cues) or _AFTER_ONE_CUES.isdisjoint(cues))
+    if implied or not _OPENERS.isdisjoint(cues) or _DIGIT.search(free):
+        found += _Amounts(free)
+        found.sort(key=_span)
+    for quantity in found:
+        _qualify(quantity, text)
+    return found
 
 
-def _qualified(quantity: Quantity, text: str) -> Quantity:
+_span = attrgetter("span")
+
+
+def _masked(text: str, spans: Iterable[Span]) -> str:
+    """The text with bars in place of the spans, which are in order."""
+    parts, at = [], 0
+    for start, end in spans:
+        if end > at:
+            parts += text[at:start], "|" * (end - max(start, at))
+            at = end
+    return "".join(parts) + text[at:]
+
+
+def _apart(moments: list[Quantity], text: str) -> list[Quantity]:
+    """In order, those that overlap no bar and no earlier one."""
+    taken: set[int] = set()
+    kept = []
+    for moment in moments:
+        places = range(*moment.span)
+        if "|" not in moment.span.of(text) and taken.isdisjoint(places):
+            kept.append(moment)
+            taken.update(places)
+    return sorted(kept, key=_span)
+
+
+def _qualify(quantity: Quantity, text: str) -> None:
     start, end = quantity.span
     words = _QUALIFIER.search(text, max(0, start - 24), start)
     if words and words["rough"]:
-        return replace(quantity, approximate=True)
-    if words := words or _TRAILING_BOUND.match(text, end):
-        lower = words["lower"] or words["lower2"]
-        return replace(
-            quantity, bound="lower" if lower else "upper", bound_span=Span(*words.span())
-        )
-    return quantity
+        quantity.approximate = True
+    elif words := words or _TRAILING_BOUND.match(text, end):
+        quantity.bound = "lower" if words["lower"] or words["lower2"] else "upper"
+        quantity.bound_span = Span(*words.span())
 
 
 class _Amounts:
@@ -93,25 +122,27 @@ class _Amounts:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.spans = [Span(*match.span()) for match in TOKEN.finditer(text)]
-        self.tokens = [span.of(text).lower() for span in self.spans]
+        gaps_and_tokens = TOKEN.split(text)
+        edges = list(accumulate(map(len, gaps_and_tokens)))
+        self.starts, self.ends = edges[::2], edges[1::2]
+        self.tokens = list(map(str.lower, gaps_and_tokens[1::2]))
 
     def __iter__(self) -> Iterator[Quantity]:
-        index = 0
-        while index < len(self.tokens):
-            token, quantity = self.tokens[index], None
-            if token in _OPENERS or token[-1].isdecimal():
-                quantity = self._code(index) or self._numbered(index) or self._implied(index)
-            if quantity:
-                yield quantity
-            index += 1
-            while (
-                quantity and index < len(self.spans) and self.spans[index].end <= quantity.span.end
+        read_to = 0
+        for index, token in enumerate(self.tokens):
+            if token in _ONE_OF:
+                if self._token(index + 1) not in _AFTER_ONE:
+                    continue
+            elif token not in _OPENERS and not token[-1].isdecimal():
+                continue
+            if self.ends[index] > read_to and (
+                quantity := self._code(index) or self._numbered(index) or self._implied(index)
             ):
-                index += 1
+                read_to = quantity.span.end
+                yield quantity
 
     def _span(self, start: int, end: int) -> Span:
-        return Span(self.spans[start].start, self.spans[end - 1].end)
+        return Span(self.starts[start], self.ends[end - 1])
 
     def _token(self, index: int) -> str:
         return self.tokens[index] if 0 <= index < len(self.tokens) else ""
@@ -120,7 +151,7 @@ class _Amounts:
         """Versions and long serial numbers have no size: they agree only digit for digit."""
         token = self.tokens[index]
         if token.count(".") > 1 or (token.isdecimal() and len(token) > 11):
-            return Quantity(self.spans[index], (Amount(f"code {token}", 0, -1),))
+            return Quantity(self._span(index, index + 1), (Amount(f"code {token}", 0, -1),))
         return None
 
     def _numbered(self, index: int) -> Quantity | None:
@@ -138,7 +169,7 @@ class _Amounts:
         units = currency_before(self._token(index - 1))
         start -= bool(units)
         values = [numeral.value]
-        touching = end < len(self.spans) and self.spans[end].start == self.spans[end - 1].end
+        touching = end < len(self.tokens) and self.starts[end] == self.ends[end - 1]
         if touching and (scale := _SHORT_SCALES.get(self.tokens[end])):
             # "5m" may be metres or millions; "$5m" may not.
             if units or not read_unit(self.tokens, end)[0]:
@@ -146,7 +177,8 @@ class _Amounts:
             else:
                 values.append(numeral.value * scale)
         if not units:
-            numeral, units, end = self._with_unit(numeral._replace(value=values[0], end=end))
+            numeral = Numeral(values[0], end, numeral.form, numeral.scale)
+            numeral, units, end = self._with_unit(numeral)
             values[0] = numeral.value
 
         span = self._span(start, end)
@@ -180,12 +212,14 @@ class _Amounts:
         if numeral.form == "fraction":
             at += self._token(at) == "of"
             at += self._token(at) in ("a", "an")
-        elif self._token(at) in ("more", "extra", "full", "whole", "business", "working"):
+        elif self._token(at) in _BEFORE_UNITS:
             at += 1
         units, end = read_unit(self.tokens, at)
         if not units:
             return numeral, [], numeral.end
-        numeral = with_fraction(self.tokens, numeral._replace(end=end))
+        numeral = with_fraction(
+            self.tokens, Numeral(numeral.value, end, numeral.form, numeral.scale)
+        )
         at = numeral.end + (self._token(numeral.end) == "and")
         if self._token(at) and (rest := read_numeral(self.tokens, at)):
             smaller, end = read_unit(self.tokens, rest.end)
@@ -208,7 +242,7 @@ class _Amounts:
 
     def _implied(self, index: int) -> Quantity | None:
         """Words that carry a number without naming it: "twice", "a week", "daily", "doubled"."""
-        token, span = self.tokens[index], self.spans[index]
+        token, span = self.tokens[index], self._span(index, index + 1)
         if value := _COUNT_WORDS.get(token):
             plain = token in ("twice", "thrice")
             count = Amount(COUNT, value, value)

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from parasift.text.cues import lowered
 from parasift.text.quantities.numerals import CARDINALS, ORDINALS, TOKEN, read_numeral
 from parasift.text.quantities.values import Amount, Date, Quantity
 from parasift.text.span import Span
+from parasift.text.words import word_set
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+_WEEKDAYS = ["mon", "tues", "wednes", "thurs", "fri", "satur", "sun"]
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _NTH = "|".join(ORDINALS)
 
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_SHORT_MONTHS = "jan feb mar apr jun jul aug sept sep oct nov dec"
 _MONTH = (
-    r"(?P<month>january|february|march|april|may|june|july|august|september|october|november"
-    r"|december|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?:\.(?= ?\d))?)(?![a-z])"
+    rf"(?P<month>{_MONTH_NAMES.replace(' ', '|')}"
+    rf"|(?:{_SHORT_MONTHS.replace(' ', '|')})\b(?:\.(?= ?\d))?)(?![a-z])"
 )
 _DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?|(?:twenty[- ]|thirty[- ])?(?:{_NTH}))\b"
 _YEAR = r"(?:\s?,?\s+(?:of\s+)?(?P<year>[12]\d{3})\b)?"
@@ -30,8 +36,9 @@ _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|until|till|since|by|from|last|next|early|late|mid)\W$", re.I
 )
 _DIGIT_DATE = re.compile(r"(?<![\w./-])(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d?)(?![\w/]|[.-]\d)")
-_WEEKDAY = re.compile(r"\b(mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
-_NEAR_DAY = re.compile(r"\b(?:yesterday|today|tonight|tomorrow)\b", re.I)
+_WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})days?\b", re.I)
+_NEAR_DAYS = {"yesterday": 1, "today": 2, "tonight": 2, "tomorrow": 3}
+_NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_NEAR_DAYS)})\b", re.I)
 
 _HOUR = rf"(?P<hour>2[0-4]|[01]?\d|{_UNITS}|ten|eleven|twelve)"
 _SPELLED_MINUTES = (
@@ -52,29 +59,50 @@ _TIME = re.compile(
 _NOON = re.compile(r"\b(?:12(?::00)? |twelve )?(?:(noon|midday)|midnight)\b", re.I)
 _BEFORE_TIME = re.compile(r"\b(?:at|by|for|until|till)\s$", re.I)
 
+# A pattern is tried only on a text that has its cue.
+_MONTH_CUES = word_set(f"{_MONTH_NAMES} {_SHORT_MONTHS}")
+_WEEKDAY_CUES = frozenset(day + ending for day in _WEEKDAYS for ending in ("day", "days"))
+_NOON_CUES = word_set("noon midday midnight")
+_DIGIT_DATE_CUE = re.compile(r"[/.-]\d\d?[/.-]\d")
+_HOUR_ENDING = rf"(?:\d|{_UNITS}|ten|eleven|twelve)"
+_TIME_CUE = re.compile(
+    rf"{_HOUR_ENDING}(?::\d|[ -](?:{_SPELLED_MINUTES})|\s*o'?\s?clock|{_HALF_OF_DAY})"
+    rf"|(?:past|to|after|before)[ -]{_HOUR_ENDING}"
+)
 
-def find_moments(text: str) -> Iterator[Quantity]:
+
+def find_moments(text: str, cues: set[str]) -> Iterator[Quantity]:
     """Every reading found, the more specific first. Later ones may overlap earlier ones."""
-    for match in _DIGIT_DATE.finditer(text):
-        if dates := _digit_dates(match):
-            yield Quantity(Span(*match.span()), dates)
+    if _DIGIT_DATE_CUE.search(text):
+        for match in _DIGIT_DATE.finditer(text):
+            if dates := _digit_dates(match):
+                yield Quantity(Span(*match.span()), dates)
+    if not _MONTH_CUES.isdisjoint(cues):
+        yield from _named_dates(text)
+    if not _WEEKDAY_CUES.isdisjoint(cues):
+        for match in _WEEKDAY.finditer(text):
+            day = Amount("weekday", _WEEKDAYS.index(lowered(match[1])), -1)
+            yield Quantity(Span(*match.span()), (day,))
+    if not cues.isdisjoint(_NEAR_DAYS):
+        for match in _NEAR_DAY.finditer(text):
+            day = Amount("near day", _NEAR_DAYS[lowered(match[0])], -1)
+            yield Quantity(Span(*match.span()), (day,), incidental=True)
+    if not _NOON_CUES.isdisjoint(cues):
+        for match in _NOON.finditer(text):
+            yield Quantity(Span(*match.span()), (Amount("clock", 720 if match[1] else 0, 12),))
+    if _TIME_CUE.search(lowered(text)):
+        yield from _times(text)
+
+
+def _named_dates(text: str) -> Iterator[Quantity]:
     for pattern in _NAMED_DATES:
         for match in pattern.finditer(text):
             if _is_month(match):
                 parts = match.groupdict()
-                month = _MONTHS.index(match["month"][:3].casefold()) + 1
+                month = _MONTHS.index(lowered(match["month"][:3])) + 1
                 date = Date(_number(parts["year"]), month, _number(parts.get("day")))
                 yield Quantity(Span(*match.span()), (date,))
                 yield from _other_end(match, date)
-    for match in _WEEKDAY.finditer(text):
-        day = Amount("weekday", _WEEKDAYS.index(match[1][:3].casefold()), -1)
-        yield Quantity(Span(*match.span()), (day,))
-    for match in _NEAR_DAY.finditer(text):
-        offset = {"yesterday": 1, "tomorrow": 3}.get(match[0].lower(), 2)
-        yield Quantity(Span(*match.span()), (Amount("near day", offset, -1),), incidental=True)
-    for match in _NOON.finditer(text):
-        yield Quantity(Span(*match.span()), (Amount("clock", 720 if match[1] else 0, 12),))
-    yield from _times(text)
 
 
 def _number(written: str | None) -> int | None:

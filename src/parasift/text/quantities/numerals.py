@@ -31,16 +31,21 @@ SCALES = {
     "bn": 1e9,
     "trillion": 1e12,
 }
-_PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
+PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
     word + plural: value for word, value in ORDINALS.items() if value > 2 for plural in ("", "s")
 }
 _SUFFIXES = word_set("st nd rd th")
 _ARTICLES = ("a", "an")
+_NUMERATORS = CARDINALS | {"a": 1}
+_AFTER_SHARES = word_set("of more less are were is was in to")
+_PERIODS = word_set("minutes hours days weeks months years")
+# The tokens with which a whole number can go on, but for the digits of "2 1/2".
+_SEQUELS = frozenset([*PARTS, *SCALES, "-", "and", "in", "out"])
 
 # Commas or spaces group digits only in threes (or Indian twos), so that "1,2,3" is a list.
 TOKEN = re.compile(
-    r"\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+(?![.,]?\d))(?!\d)(?:\.\d+)?"
-    r"|\d+(?:\.\d+){2,}|\d*\.(?<![^\W\d]\.)(?<!\.\.)\d+|\d+|[^\W\d_]+|\S"
+    r"([^\W\d_]+|\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+(?![.,]?\d))(?!\d)(?:\.\d+)?"
+    r"|\d+(?:\.\d+){2,}|\d*\.(?<![^\W\d]\.)(?<!\.\.)\d+|\d+|\S)"
 )
 
 
@@ -55,18 +60,21 @@ class Numeral(NamedTuple):
 
 def read_numeral(tokens: list[str], start: int) -> Numeral | None:
     """The number that starts at this lower-case token, if one does."""
-    if tokens[start] == "half" or _at(tokens, start, 2) == ["a", "half"]:
-        end = start + 1 + (tokens[start] == "a")
+    token = tokens[start]
+    if token == "half" or (token == "a" and _token(tokens, start + 1) == "half"):
+        end = start + 1 + (token == "a")
         return _scaled_fraction(tokens, Numeral(0.5, end, "fraction"))
-    if _at(tokens, start, 3) == ["quarter", "of", "an"]:
+    if token == "quarter" and _at(tokens, start + 1, 2) == ["of", "an"]:
         return Numeral(0.25, start + 1, "fraction")
     whole = _digits(tokens, start) or _spelled(tokens, start)
-    if tokens[start] in _ARTICLES and not whole:
+    if token in _ARTICLES and not whole:
         part = _part(tokens, Numeral(1, start + 1))
         # "A third attempt" is no fraction.
         is_share = part and (tokens[start + 1] == "quarter" or not _is_noun(tokens, part.end))
         return _scaled_fraction(tokens, part) if part and is_share else None
     if not whole or whole.form != "cardinal":
+        return whole
+    if _token(tokens, whole.end) not in _SEQUELS and _token(tokens, whole.end + 1) != "/":
         return whole
     if part := _part(tokens, whole) or _one_in(tokens, whole):
         return _scaled_fraction(tokens, part)
@@ -75,14 +83,18 @@ def read_numeral(tokens: list[str], start: int) -> Numeral | None:
 
 def with_fraction(tokens: list[str], whole: Numeral) -> Numeral:
     """Take in a following "and a half" or "1/2"."""
-    spelled = _at(tokens, whole.end, 1) == ["and"] and whole.end + 2 < len(tokens)
-    if spelled and (above := (CARDINALS | {"a": 1}).get(tokens[whole.end + 1])):
+    spelled = _token(tokens, whole.end) == "and" and whole.end + 2 < len(tokens)
+    if spelled and (above := _NUMERATORS.get(tokens[whole.end + 1])):
         part = _part(tokens, Numeral(above, whole.end + 2))
     else:
-        part = _digits(tokens, whole.end) if _at(tokens, whole.end + 1, 1) == ["/"] else None
+        part = _digits(tokens, whole.end) if _token(tokens, whole.end + 1) == "/" else None
     if part and part.form == "fraction":
         return Numeral(whole.value + part.value, part.end)
     return whole
+
+
+def _token(tokens: list[str], index: int) -> str:
+    return tokens[index] if 0 <= index < len(tokens) else ""
 
 
 def _at(tokens: list[str], start: int, count: int) -> list[str]:
@@ -90,8 +102,8 @@ def _at(tokens: list[str], start: int, count: int) -> list[str]:
 
 
 def _is_noun(tokens: list[str], index: int) -> bool:
-    following = "".join(_at(tokens, index, 1))
-    return following.isalpha() and following not in word_set("of more less are were is was in to")
+    following = _token(tokens, index)
+    return following.isalpha() and following not in _AFTER_SHARES
 
 
 def _digits(tokens: list[str], start: int) -> Numeral | None:
@@ -99,18 +111,19 @@ def _digits(tokens: list[str], start: int) -> Numeral | None:
     if not written.replace(".", "", 1).isdecimal():
         return None
     value = float(written)
-    match _at(tokens, start + 1, 2):
-        case [suffix, *_] if suffix in _SUFFIXES:
-            return Numeral(value, start + 2, "ordinal")
-        case ["/", below] if below.isdecimal() and value < float(below) <= 100:
-            return Numeral(value / float(below), start + 3, "fraction")
+    following = _token(tokens, start + 1)
+    if following in _SUFFIXES:
+        return Numeral(value, start + 2, "ordinal")
+    below = _token(tokens, start + 2) if following == "/" else ""
+    if below.isdecimal() and value < float(below) <= 100:
+        return Numeral(value / float(below), start + 3, "fraction")
     return Numeral(value, start + 1)
 
 
 def _spelled(tokens: list[str], start: int) -> Numeral | None:
     """Up to 99, and years said in two halves. "A" counts as one before a scale."""
     word = tokens[start]
-    if word in _ARTICLES and "".join(_at(tokens, start + 1, 1)) in SCALES:
+    if word in _ARTICLES and _token(tokens, start + 1) in SCALES:
         return Numeral(1, start + 1)
     if word in ("dozen", "hundred", "thousand", "million", "billion"):
         return Numeral(1, start)
@@ -121,7 +134,7 @@ def _spelled(tokens: list[str], start: int) -> Numeral | None:
         rest = _below_hundred(tokens, number.end)
         if rest and rest.value >= 10 and rest.form == "cardinal":
             return Numeral(100 * number.value + rest.value, rest.end)
-    if _at(tokens, number.end, 1) == ["point"]:
+    if _token(tokens, number.end) == "point":
         end, digits = number.end + 1, ""
         while end < len(tokens) and CARDINALS.get(tokens[end], 10) < 10:
             end, digits = end + 1, digits + str(CARDINALS[tokens[end]])
@@ -131,13 +144,13 @@ def _spelled(tokens: list[str], start: int) -> Numeral | None:
 
 
 def _below_hundred(tokens: list[str], start: int) -> Numeral | None:
-    word = "".join(_at(tokens, start, 1))
+    word = _token(tokens, start)
     if word in ORDINALS:
         return Numeral(ORDINALS[word], start + 1, "ordinal")
     if word not in CARDINALS:
         return None
     after = _past_hyphen(tokens, start + 1)
-    following = "".join(_at(tokens, after, 1))
+    following = _token(tokens, after)
     if CARDINALS[word] >= 20:
         if 0 < CARDINALS.get(following, 0) < 10:
             return Numeral(CARDINALS[word] + CARDINALS[following], after + 1)
@@ -147,30 +160,30 @@ def _below_hundred(tokens: list[str], start: int) -> Numeral | None:
 
 
 def _past_hyphen(tokens: list[str], index: int) -> int:
-    return index + 1 if _at(tokens, index, 1) == ["-"] else index
+    return index + 1 if _token(tokens, index) == "-" else index
 
 
 def _scaled(tokens: list[str], number: Numeral, below: float = 1e15) -> Numeral:
     """Take in following scales, and the smaller groups after them: "two hundred and five"."""
     while True:
         at = _past_hyphen(tokens, number.end)
-        scale = SCALES.get("".join(_at(tokens, at, 1)))
+        scale = SCALES.get(_token(tokens, at))
         if not scale or not number.scale < scale < below:
             return number
         number = Numeral(number.value * scale, at + 1, scale=scale)
-        after = number.end + (_at(tokens, number.end, 1) == ["and"])
+        after = number.end + (_token(tokens, number.end) == "and")
         if (rest := _below_hundred(tokens, after)) and rest.form == "cardinal":
             rest = _scaled(tokens, rest, below=scale)
             # In "two million and three million", the second number is one of its own.
-            if SCALES.get("".join(_at(tokens, rest.end, 1))) != scale:
+            if SCALES.get(_token(tokens, rest.end)) != scale:
                 number = Numeral(number.value + rest.value, rest.end, scale=scale)
 
 
 def _part(tokens: list[str], above: Numeral) -> Numeral | None:
     at = _past_hyphen(tokens, above.end)
-    word = "".join(_at(tokens, at, 1))
-    if word in _PARTS and above.value < _PARTS[word] and word.endswith("s") == (above.value > 1):
-        return Numeral(above.value / _PARTS[word], at + 1, "fraction")
+    word = _token(tokens, at)
+    if word in PARTS and above.value < PARTS[word] and word.endswith("s") == (above.value > 1):
+        return Numeral(above.value / PARTS[word], at + 1, "fraction")
     return None
 
 
@@ -185,14 +198,14 @@ def _one_in(tokens: list[str], above: Numeral) -> Numeral | None:
 
 
 def _is_period(tokens: list[str], index: int) -> bool:
-    following = "".join(_at(tokens, index, 1))
-    return following in SCALES or following in word_set("minutes hours days weeks months years")
+    following = _token(tokens, index)
+    return following in SCALES or following in _PERIODS
 
 
 def _scaled_fraction(tokens: list[str], part: Numeral) -> Numeral:
     """ "Half a million" is a plain number."""
-    at = part.end + (_at(tokens, part.end, 1) == ["of"])
-    at += "".join(_at(tokens, at, 1)) in _ARTICLES
-    if "".join(_at(tokens, at, 1)) in SCALES:
+    at = part.end + (_token(tokens, part.end) == "of")
+    at += _token(tokens, at) in _ARTICLES
+    if _token(tokens, at) in SCALES:
         return _scaled(tokens, Numeral(part.value, at))
     return part

@@ -129,15 +129,17 @@ def _index() -> dict[tuple[str, ...], list[Unit]]:
 
 
 _UNITS = _index()
+UNIT_OPENERS = frozenset(tokens[0] for tokens in _UNITS)
 _CURRENCY_MARKS = frozenset("$£€¥₹") | {"usd", "gbp", "eur", "jpy", "cny", "inr", "rs", "chf"}
 
 
 def read_unit(tokens: list[str], start: int) -> tuple[list[Unit], int]:
     """What the unit here may be ("pounds" is two), and the index after it. No unit: `start`."""
     at = start + (tokens[start : start + 1] == ["-"])
-    for end in range(min(at + 3, len(tokens)), at, -1):
-        if units := _UNITS.get(tuple(tokens[at:end])):
-            return units, end
+    if at < len(tokens) and tokens[at] in UNIT_OPENERS:
+        for end in range(min(at + 3, len(tokens)), at, -1):
+            if units := _UNITS.get(tuple(tokens[at:end])):
+                return units, end
     return [], start
 
 

@@ -26,7 +26,7 @@ class Date(NamedTuple):
 COUNT = "count"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Quantity:
     """A stretch of text with a value, or several where it can be read several ways."""
 
@@ -65,15 +65,22 @@ class Quantity:
     def covers(self, claimed: "Quantity") -> bool:
         """Whether this says all that `claimed` does: "3 May 2020" covers "May 3rd"."""
         slack = 0.06 if claimed.approximate else 0.0
-        return any(
-            _covers(mine, theirs, slack) for mine in self.readings for theirs in claimed.readings
-        )
+        for mine in self.readings:
+            for theirs in claimed.readings:
+                if _covers(mine, theirs, slack):
+                    return True
+        return False
 
 
 def _covers(known: Amount | Date, claimed: Amount | Date, slack: float) -> bool:
-    if isinstance(known, Date) and isinstance(claimed, Date):
-        return all(part in (None, mine) for mine, part in zip(known, claimed, strict=True))
-    if isinstance(known, Date) or isinstance(claimed, Date):
+    if isinstance(known, Date):
+        return (
+            isinstance(claimed, Date)
+            and claimed.year in (None, known.year)
+            and claimed.month in (None, known.month)
+            and claimed.day in (None, known.day)
+        )
+    if isinstance(claimed, Date):
         return False
     if known.dimension == claimed.dimension:
         if known.dimension == "clock":
@@ -82,7 +89,7 @@ def _covers(known: Amount | Date, claimed: Amount | Date, slack: float) -> bool:
             slack = max(slack, 0.003 if known.dimension == "temperature" else 0.025)
         elif known.dimension == "temperature":
             return math.isclose(known.figure, claimed.figure, rel_tol=slack)
-        return math.isclose(known.size, claimed.size, rel_tol=max(slack, 1e-12))
+        return math.isclose(known.size, claimed.size, rel_tol=slack or 1e-12)
     # A bare number may leave its unit to the context: "from 5 to 9 kg", "she is 40".
     bare = COUNT in (known.dimension, claimed.dimension)
-    return bare and math.isclose(known.figure, claimed.figure, rel_tol=max(slack, 1e-12))
+    return bare and math.isclose(known.figure, claimed.figure, rel_tol=slack or 1e-12)

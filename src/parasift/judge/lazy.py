@@ -1,0 +1,16 @@
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+_Value = TypeVar("_Value")
+
+
+class lazy(Generic[_Value]):
+    """`functools.cached_property` without the lock that makes it slow in Python 3.11."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: object, owner: object = None) -> _Value:
+        value = self._compute(instance)
+        setattr(instance, self._compute.__name__, value)
+        return value
