@@ -1,0 +1,122 @@
+"""The text that a browser would show of a page."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from lxml import etree
+
+from parasift.errors import InputError
+from parasift.files.documents.document import Block, Document
+from parasift.files.documents.plain import decode
+from parasift.files.inputs import Input
+
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption"
+    "|figure|footer|form|h[1-6r]|header|legend|li|main|[ou]l|p|pre|section|summary|table|t[dhr]"
+)
+_UNSEEN = re.compile("script|style|title|template|noscript|iframe|svg|select|nav|rt|del|xml")
+_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+# A footnote's mark would stick to the word before it.
+_NOTE_MARK = re.compile(r"doc-noteref|sdfootnoteanc|footnote-ref|MsoFootnoteReference")
+_CHARSET = re.compile(
+    rb"<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*[\"']?([\w-]+)", re.I
+)
+_WINDOWS_NAMES = ("iso-8859-1", "latin1", "us-ascii", "ascii")  # as browsers take them
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+_HEAD_BYTES = 4096
+_MAX_DEPTH = 5000
+
+
+def read_html(source: Input, data: bytes) -> Document:
+    text = _as_declared(data) or decode(source, data)
+    parser = etree.HTMLParser(target=_Page(source.name), encoding="utf-8", huge_tree=True)
+    # A browser shows what follows these end tags.
+    parser.feed(re.sub(r"(?i)</(?:body|html)\s*>", "", text).encode(errors="replace") or b" ")
+    return Document.of_blocks(parser.close())
+
+
+def _as_declared(data: bytes) -> str | None:
+    """Valid UTF-8 is hardly ever anything else, whatever a page that was saved again says."""
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return None
+    if declared := _CHARSET.search(data, 0, _HEAD_BYTES):
+        name = declared[1].decode().lower()
+        if not name.startswith("utf") and b"\0" not in data:
+            with suppress(LookupError, ValueError):
+                return data.decode("cp1252" if name in _WINDOWS_NAMES else name)
+    return None
+
+
+class _Within(NamedTuple):
+    unseen: bool = False
+    quoted: bool = False
+    preformatted: bool = False
+
+
+class _Page:
+    """Takes the parser's events, so that no tree is held."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._blocks: list[Block] = []
+        self._pieces: list[str] = []
+        self._open = [_Within()]
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if len(self._open) > _MAX_DEPTH:
+            raise InputError(
+                f"{self._name}: its tags are nested more than {_MAX_DEPTH:,} deep.\n"
+                "Open it in a browser, and save it as text."
+            )
+        outer = self._open[-1]
+        unseen = outer.unseen or _is_unseen(tag, attributes)
+        if not unseen:
+            self._edge(tag, {"br": "\n", "q": "“"})
+        quoted, preformatted = (
+            outer.quoted or tag == "blockquote",
+            outer.preformatted or tag == "pre",
+        )
+        self._open.append(_Within(unseen, quoted, preformatted))
+
+    def end(self, tag: str) -> None:
+        if not self._open[-1].unseen:
+            self._edge(tag, {"q": "”"})
+        self._open.pop()
+
+    def data(self, text: str) -> None:
+        within = self._open[-1]
+        if not within.unseen:
+            self._pieces.append(text if within.preformatted else _SPACES.sub(" ", text))
+
+    def close(self) -> list[Block]:
+        self._end_block()
+        return self._blocks
+
+    def _edge(self, tag: str, marks: Mapping[str, str]) -> None:
+        if tag in marks:
+            self._pieces.append(marks[tag])
+        elif self._pieces and _BLOCK.fullmatch(tag):
+            self._end_block()
+
+    def _end_block(self) -> None:
+        text, within = "".join(self._pieces), self._open[-1]
+        if not within.preformatted:
+            text = re.sub(" ?\n ?", "\n", re.sub(" +", " ", text))
+        self._blocks.append(Block(text, within.quoted))
+        self._pieces = []
+
+
+def _is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
+    if _UNSEEN.fullmatch(tag):
+        return True
+    return bool(attributes) and bool(
+        "hidden" in attributes
+        or _UNSEEN_STYLE.search(attributes.get("style", ""))
+        or _NOTE_MARK.search(f"{attributes.get('class')} {attributes.get('role')}")
+        or (tag, attributes.get("class")) == ("sup", "reference")
+        # LibreOffice's running heads.
+        or (tag == "div" and attributes.get("title") in ("header", "footer"))
+    )
