@@ -85,9 +85,9 @@ def substitutions(
     """The positions of words replaced in place, and how many words were added, dropped or moved."""
     replaced, restructured = [], 0
     in_source = set(source)
-    for tag, old, new in Levenshtein.editops(source, candidate).as_list():
-        if tag == "replace" and candidate[new] not in in_source:
-            replaced.append((old, new))
+    for edit in Levenshtein.editops(source, candidate):
+        if edit.tag == "replace" and candidate[edit.dest_pos] not in in_source:
+            replaced.append((edit.src_pos, edit.dest_pos))
         else:
             restructured += 1
     return replaced, restructured

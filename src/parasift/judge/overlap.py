@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from parasift.features.alignment import Support
-from parasift.judge.support import Backing, Respelling, coverage, repeats, unsupported
+from parasift.judge.support import Backing, Respelling, count_unsupported, coverage, repeats
 from parasift.judge.tasks import Task
 
 
@@ -35,6 +35,6 @@ def _log_odds(support: Support, parallel: bool) -> float:
         return -2.0
     # New words are expected in a rewrite, as long as they stand for words of the support.
     spare = len(support.focus.content - support.claim.content)
-    excess = max(0, len(unsupported(support)) - 1.2 * spare - 1)
+    excess = max(0, count_unsupported(support) - 1.2 * spare - 1)
     # Shared words never prove that the meaning is kept, so the odds level off.
     return 1.4 * math.tanh(3 * (covered - 0.17)) - 1.2 * excess

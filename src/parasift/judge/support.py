@@ -59,10 +59,19 @@ def repeats(support: Support) -> bool:
 
 def unsupported(support: Support) -> list[Word]:
     """The claim's content words that no premise has."""
+    new = _new_stems(support)
+    return [item for item in support.claim.items if item.stem in new]
+
+
+def count_unsupported(support: Support) -> int:
+    return sum(map(_new_stems(support).__contains__, support.claim.sequence))
+
+
+def _new_stems(support: Support) -> frozenset[str]:
     new = support.claim.content
     for premise in support.premises:
         new -= premise.stems
-    return [item for item in support.claim.items if item.stem in new]
+    return new
 
 
 def unused(support: Support) -> list[Word]:
@@ -74,7 +83,7 @@ def unused(support: Support) -> list[Word]:
 def coverage(support: Support) -> float:
     """The share of the claim's content words that a premise has. With none, all are covered."""
     total = sum(map(support.claim.content.__contains__, support.claim.sequence))
-    return 1 - len(unsupported(support)) / total if total else 1.0
+    return 1 - count_unsupported(support) / total if total else 1.0
 
 
 def shared_pairs(support: Support) -> float:

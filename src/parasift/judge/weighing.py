@@ -6,6 +6,7 @@ from statistics import fmean
 from parasift.features.alignment import Support
 from parasift.judge.findings import Assessment, Finding, probability
 from parasift.judge.support import Backing, Respelling, coverage, unsupported, unused
+from parasift.text.span import Span
 
 # The log-odds of support from which a claim passes, and below which it fails. Between is review.
 _PASS, _FAIL = 0.0, -0.8
@@ -55,7 +56,8 @@ class Claim:
 
 def weigh(claims: list[Claim], whole: list[Finding], allow: frozenset[str]) -> Assessment:
     """`whole` are the findings that belong to no one claim."""
-    meaning = min((claim.log_odds for claim in claims), default=_NO_DOUBT) - _weight(whole)
+    odds = [claim.log_odds for claim in claims]
+    meaning = min(odds or [_NO_DOUBT]) - _weight(whole)
     if meaning >= _PASS:
         return Assessment(probability(meaning), probability(meaning), [])
     faults = [finding for finding in whole if finding.reason not in allow]
@@ -64,8 +66,9 @@ def weigh(claims: list[Claim], whole: list[Finding], allow: frozenset[str]) -> A
         permitted = meaning if faults else -meaning
         return Assessment(probability(meaning), probability(permitted), faults)
 
-    judged = [_judge_claim(*each, allow) for each in zip(claims, _conflicts(claims), strict=True)]
-    permitted = min((log_odds for log_odds, _ in judged), default=_NO_DOUBT) - _weight(faults)
+    conflicts = _conflicts(claims, odds)
+    judged = [_judge_claim(claim, conflicts[at], allow) for at, claim in enumerate(claims)]
+    permitted = min([log_odds for log_odds, _ in judged] or [_NO_DOUBT]) - _weight(faults)
     faults += [fault for _, found in judged for fault in found]
     sure = [fault for fault in faults if fault.sure]
     return Assessment(probability(meaning), probability(permitted), sure or faults)
@@ -94,8 +97,9 @@ def _weight(findings: list[Finding], heed: float = 1.0) -> float:
         return 0
     heaviest: dict[str, float] = {}
     for finding in findings:
-        heaviest[finding.reason] = max(finding.weight, heaviest.get(finding.reason, 0))
-    return sum(each if each >= _SURE else each * heed for each in sorted(heaviest.values()))
+        if finding.weight > heaviest.get(finding.reason, 0):
+            heaviest[finding.reason] = finding.weight
+    return sum([each if each >= _SURE else each * heed for each in sorted(heaviest.values())])
 
 
 def _judge_claim(
@@ -103,8 +107,10 @@ def _judge_claim(
 ) -> tuple[float, list[Finding]]:
     """The claim's log-odds by the user's standard, and its faults that they don't allow."""
     backing = claim.mended or claim.backing
-    findings = [each for each in claim.findings if each.reason not in _MENDABLE & allow]
-    counted = [each for each in findings if claim.oriented(each).reason not in allow]
+    findings = counted = claim.findings
+    if allow:
+        findings = [each for each in findings if each.reason not in _MENDABLE & allow]
+        counted = [each for each in findings if claim.oriented(each).reason not in allow]
     log_odds = backing.log_odds - _weight(counted, backing.heed)
     if log_odds >= _PASS:
         return log_odds, []
@@ -116,14 +122,14 @@ def _judge_claim(
     return (log_odds, faults) if faults else (_NO_DOUBT, [])
 
 
-def _conflicts(claims: list[Claim]) -> list[bool]:
+def _conflicts(claims: list[Claim], odds: list[float]) -> list[bool]:
     """A true conflict fails from both sides. What fails from one is only said by one text."""
     if not any(claim.backward for claim in claims):
         return [True] * len(claims)
     opposed = {
         (not claim.backward, span)
-        for claim in claims
-        if claim.log_odds < _PASS
+        for claim, log_odds in zip(claims, odds, strict=True)
+        if log_odds < _PASS
         for span in claim.support.focus.spans
     }
     return [(claim.backward, claim.support.claim.spans[0]) in opposed for claim in claims]
@@ -146,14 +152,17 @@ def _causes(
         and (denied or finding.weight > (1 if conflict else _STRONG))
     ]
     one_sided = [finding for finding in findings if finding.reason in _ONE_SIDED]
-    new = [word.span for word in unsupported(support)] or support.claim.spans
     if any(finding.weight >= _STRONG for finding in (*named, *one_sided)):
         named = [finding for finding in named if finding.weight > 1]  # The rest were guesses.
     elif denied and all(finding.weight <= 1 for finding in named):
         old = [word.span for word in unused(support)] or support.focus.spans
-        named.append(Finding(denied, old, new))
+        named.append(Finding(denied, old, _new(support)))
     if named:
         return named + [finding for finding in one_sided if finding.weight >= _STRONG]
     if backing.log_odds < _PASS or not one_sided:
-        one_sided.append(Finding("adds", [], list(backing.strange) or new))
+        one_sided.append(Finding("adds", [], list(backing.strange) or _new(support)))
     return one_sided
+
+
+def _new(support: Support) -> list[Span]:
+    return [word.span for word in unsupported(support)] or support.claim.spans

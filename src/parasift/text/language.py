@@ -3,6 +3,7 @@
 import pycld2
 import regex
 
+from parasift.text.cues import cues_in
 from parasift.text.words import FUNCTION_WORDS, split_words, word_set
 
 _LETTER = regex.compile(r"\p{L}")
@@ -18,12 +19,15 @@ _FOREIGN = word_set(
 )
 # English function words that those languages have too.
 _SHARED = word_set("a an am as do her i in is me no of on per s so to was we will also")
+_ONLY_ENGLISH = FUNCTION_WORDS - _SHARED
 _LARGE_LANGUAGES = word_set("es fr de it pt nl pl tr sv da no fi cs ro hu id vi")
 
 
 def foreign_language(text: str) -> str | None:
     """What to call the text's language, or None for English."""
     if text.isascii():
+        if _is_plainly_english(text):
+            return None
         latin, readable = True, text.encode().translate(_ASCII_READABLE).decode()
     else:
         latin = len(_LATIN.findall(text)) >= len(_LETTER.findall(text)) / 2
@@ -41,7 +45,7 @@ def foreign_language(text: str) -> str | None:
         for index, word in enumerate(split_words(text))
         if word.key.isalpha() and (index == 0 or not word.written.istitle())
     ]
-    english = sum(word in FUNCTION_WORDS and word not in _SHARED for word in words)
+    english = sum(word in _ONLY_ENGLISH for word in words)
     foreign = sum(word in _FOREIGN for word in words)
     if english > max(foreign, len(words) / 8):
         return None
@@ -55,3 +59,13 @@ def foreign_language(text: str) -> str | None:
     else:
         sure = len(words) > 4 and guess == code and code not in ("un", "en", "sco")
     return named if sure else None
+
+
+def _is_plainly_english(text: str) -> bool:
+    """Whether an ASCII text is sure to pass the count of English words above, at less cost."""
+    if not _FOREIGN.isdisjoint(runs := cues_in(text.lower())):
+        return False
+    first, *rest = text.split() or [""]
+    english = sum(map(_ONLY_ENGLISH.__contains__, rest)) + (first.lower() in _ONLY_ENGLISH)
+    names = sum(map(str.isalpha, filter(str.istitle, rest)))
+    return english > (len(runs) - names) / 8

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TypeVar
 
+from parasift.text.cues import lowered
 from parasift.text.glossary import Glossary, Term
 from parasift.text.quantities.finder import find_quantities
 from parasift.text.quantities.values import Date, Quantity
@@ -21,6 +22,8 @@ class Passage:
     """Some sentences of `text`, in order. All spans count from the start of `text`."""
 
     text: str
+    lowered: str
+    """All of `text`, in lower case."""
     spans: list[Span]
     words: list[Word]
     """The words outside slots."""
@@ -59,6 +62,7 @@ def join(sentences: Sequence[Passage]) -> Passage:
         return sentences[0]
     return Passage(
         sentences[0].text,
+        sentences[0].lowered,
         [span for each in sentences for span in each.spans],
         [word for each in sentences for word in each.words],
         [item for each in sentences for item in each.items],
@@ -87,7 +91,7 @@ def read(text: str, body: Span, glossary: Glossary, protect: Iterable[re.Pattern
     terms = glossary.find(words)
     for term in terms:
         wholes.append(_as_word(term.headword, f"={term.headword}", term.span, text))
-    quantities = find_quantities(text, map(_span, (*slots, *terms)))
+    quantities = find_quantities(text, list(map(_span, (*slots, *terms))))
     for quantity in quantities:
         if not quantity.incidental:
             key = quantity.span.of(text).lower()
@@ -98,11 +102,13 @@ def read(text: str, body: Span, glossary: Glossary, protect: Iterable[re.Pattern
         wholes.sort(key=_start)
         items = sorted([*_outside(words, wholes), *wholes], key=_start)
     if len(spans) == 1 and not slots:
-        whole = Passage(text, spans, words, items, quantities, slots, terms)
+        whole = Passage(text, lowered(text), spans, words, items, quantities, slots, terms)
         return Reading([whole], whole)
+    lower = lowered(text)
     sentences = [
         Passage(
             text,
+            lower,
             [span],
             _within(words, span, _start),
             _within(items, span, _start),

@@ -13,13 +13,15 @@ MAX_CHARACTERS = 450
 # Where to divide an overlong sentence, best first. The splitter keeps a quotation whole.
 _BREAKS = [re.compile(each) for each in (r"[.!?][\"')]*\s+", r"[;:—]\s*", r",\s+", r"\n", r"\s+")]
 _CONTENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+# With no stop before its end, and nothing like a list, a text has no need of the splitter.
+_UNBROKEN = re.compile(r"[A-Za-z\"][A-Za-z0-9 ,;'\"$%&-]*+[.!?]?")
 _BLANK_LINES = re.compile(r"\n *\n\s*")
 _LIST_ITEM = re.compile(r"\n(?= *(?:[-*•]|\d{1,2}[.)])\s)")
 
 
 def split_sentences(text: str) -> list[Span]:
     """Spans that together hold every visible character of the text."""
-    ends = _ends(text)
+    ends = {len(text)} if _UNBROKEN.fullmatch(text) else _ends(text)
     if len(ends) == 1 and 0 < len(text) <= MAX_CHARACTERS and text == text.strip():
         return [Span(0, len(text))]
     sentences: list[Span] = []

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from parasift.features.alignment import Support
+from parasift.judge.checks.memo import lazy
 from parasift.judge.findings import Finding
-from parasift.judge.lazy import lazy
 from parasift.text.reading import Passage
 from parasift.text.span import Span
 from parasift.text.words import Word, stem_set, word_set
@@ -58,6 +58,8 @@ class Mentions:
         self.passage = passage
         self._is_name = is_name
         self._parts: dict[tuple[Span, ...], Mentions] = {}
+        self._missing: dict[Passage, list[Name]] = {}
+        self._is_caseless = _is_caseless(passage)
 
     def of(self, part: Passage) -> "Mentions":
         """Those of some of its sentences."""
@@ -68,20 +70,39 @@ class Mentions:
             self._parts[key] = Mentions(part, self._is_name)
         return self._parts[key]
 
-    @lazy
-    def names(self) -> list[Name]:
-        return _names(self.passage, self._is_name)
+    def sureness(self, at: int) -> int | None:
+        """How surely this item is a name; None if it is none."""
+        passage, item = self.passage, self.passage.items[at]
+        if not (item.written[0].isupper() or self._is_caseless) or not _may_be_name(item):
+            return None
+        known = self._is_name(item.written.partition("'")[0])
+        if self._is_caseless:
+            return 2 if known else None
+        opens = at == 0 or any(item.start == span.start for span in passage.spans)
+        if not opens and _OPENING_MARKS.isdisjoint(passage.gap(at)):
+            return 1 if known is False else 2
+        return None if known is False else 2 if known else 0
 
-    def lacking(self, names: list[Name], home: "Mentions") -> list[Name]:
-        stems = self.passage.stems
-        return [
-            name for name in names if name.word.stem not in stems and not self._has(name.word, home)
-        ]
+    def missing_from(self, other: "Mentions") -> list[Name]:
+        """The names here that the other passage doesn't mention."""
+        if other.passage not in self._missing:
+            items, known = self.passage.items, other.passage.stems
+            self._missing[other.passage] = [
+                Name(items[at], sureness)
+                for at, stem in enumerate(self.passage.sequence)
+                if stem not in known
+                and (items[at].written[0].isupper() or self._is_caseless)
+                and (sureness := self.sureness(at)) is not None
+                and not other.has(items[at], self)
+            ]
+        return self._missing[other.passage]
 
-    def _has(self, name: Word, home: "Mentions") -> bool:
-        """Whether a form of the name is here, its initials, or what they stand for."""
+    def has(self, name: Word, home: "Mentions") -> bool:
+        """Whether the name is here, or a form of it, its initials, or what they stand for."""
         key, stem, stems = name.key, name.stem, self.passage.stems
-        if key in self._keys or (key in home._short_forms and key in self._initials):
+        if stem in stems or key in self._keys:
+            return True
+        if key in home._short_forms and key in self._initials:
             return True
         if stem in _ALIASED and any(stem in group and group & stems for group in _ALIASES):
             return True
@@ -122,12 +143,14 @@ class Mentions:
 def check_names(support: Support, premise: Mentions, claims: Mentions) -> Iterator[Finding]:
     """`premise` and `claims` are of the whole texts that the support was drawn from."""
     claim, focus = claims.of(support.claim), premise.of(support.focus)
-    strangers = focus.lacking(claim.names, claim)
+    strangers = claim.missing_from(focus)
     if not strangers:
         return
-    unused = claim.lacking(focus.names, focus)
-    new = strangers if focus is premise else premise.lacking(strangers, claim)
-    lost = unused if claim is claims else claims.lacking(unused, focus)
+    new, unused = strangers, focus.missing_from(claim)
+    lost = unused
+    if not support.is_whole:
+        new = [name for name in strangers if not premise.has(name.word, claim)]
+        lost = [name for name in unused if not claims.has(name.word, focus)]
     if new and unused:
         sureness = _surest(new) + _surest(lost or unused)
         if sureness >= 2:
@@ -139,25 +162,19 @@ def check_names(support: Support, premise: Mentions, claims: Mentions) -> Iterat
         yield Finding("name", _spans(unused), _spans(strangers), 1.5)
 
 
-def _names(passage: Passage, is_name: NameTest) -> list[Name]:
-    words = [
-        (at, item)
-        for at, item in enumerate(passage.items)
-        if item.is_content and item.stem[0].isalpha() and item.stem not in _TITLES
-    ]
-    capitalised = [each for each in words if each[1].written[0].isupper()]
-    # In a headline, a shout or a lower-case message, capitals say nothing.
-    if not any(map(str.isupper, passage.written)) or len(capitalised) == len(words) > 3:
-        return [Name(item, 2) for _, item in words if is_name(item.written.partition("'")[0])]
-    starts = {span.start for span in passage.spans}
-    found = []
-    for at, item in capitalised:
-        known = is_name(item.written.partition("'")[0])
-        if at and item.start not in starts and _OPENING_MARKS.isdisjoint(passage.gap(at)):
-            found.append(Name(item, 1 if known is False else 2))
-        elif known is not False:
-            found.append(Name(item, 2 if known else 0))
-    return found
+def _may_be_name(item: Word) -> bool:
+    return item.is_content and item.stem[0].isalpha() and item.stem not in _TITLES
+
+
+def _is_caseless(passage: Passage) -> bool:
+    """In a headline, a shout or a lower-case message, capitals say nothing."""
+    capitals = 0
+    for item in passage.items:
+        if _may_be_name(item):
+            if not item.written[0].isupper():
+                return not any(map(str.isupper, passage.written))
+            capitals += 1
+    return capitals > 3 or not any(map(str.isupper, passage.written))
 
 
 def _surest(found: list[Name]) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from parasift.features.alignment import Support
+from parasift.judge.checks.memo import both_ways
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.words import NEGATORS, Word, stem_set, word_set
@@ -60,6 +61,7 @@ def check_negation(support: Support) -> Iterator[Finding]:
     yield Finding("negation", spans[0], spans[1], weight)
 
 
+@both_ways
 def negators(passage: Passage) -> list[int]:
     """The positions of the items that deny. The "no" of "no more than 40" is part of a number."""
     if NEGATORS.isdisjoint(passage.stems):
@@ -81,14 +83,16 @@ def _stands_alone(passage: Passage, at: int) -> bool:
     return at + 1 == len(passage.items) or bool(passage.gap(at + 1).strip(" -"))
 
 
+@both_ways
 def _denying(passage: Passage, other: Passage) -> list[Word]:
     """The words that deny by their sense, where the other text doesn't use them too."""
+    items, sequence, known = passage.items, passage.sequence, other.stems
     return [
-        word
-        for at, word in enumerate(passage.items)
-        if word.stem not in other.stems
-        and (word.stem in _MAY_DENY or word.key.startswith(_PREFIXES))
-        and _denies(word, passage.sequence[at + 1 : at + 3], other)
+        items[at]
+        for at, stem in enumerate(sequence)
+        if stem not in known
+        and (stem in _MAY_DENY or items[at].key.startswith(_PREFIXES))
+        and _denies(items[at], sequence[at + 1 : at + 3], other)
     ]
 
 
@@ -99,8 +103,10 @@ def _denies(word: Word, following: list[str], other: Passage) -> bool:
         return following[:1] == ["to"]
     if word.stem in _DENYING:
         return True
-    bases = {word.key[len(prefix) :] for prefix in _PREFIXES if word.key.startswith(prefix)}
-    return len(word.key) > 5 and any(item.key in bases for item in other.items if len(item.key) > 3)
+    for prefix in _PREFIXES:
+        if word.key.startswith(prefix) and len(base := word.key[len(prefix) :]) > 3:
+            return base in [item.key for item in other.items]
+    return False
 
 
 def _weight(passage: Passage, at: int, other: Passage) -> float:

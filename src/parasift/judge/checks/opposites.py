@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from parasift.features.alignment import Support
+from parasift.judge.checks.memo import both_ways
 from parasift.judge.checks.negation import negators
 from parasift.judge.findings import Finding
 from parasift.text.cues import lowered
@@ -58,11 +59,9 @@ _OPPOSITES = [
     )
 ]
 _POLAR = frozenset().union(*chain(*_OPPOSITES))
-_SWITCH_CUE = re.compile("turn|switch|power")
 _SWITCH = re.compile(
-    rf"\b(?:{_SWITCH_CUE.pattern})\w*\b"
-    r"(?:(?!\b(?:on|off|up|down)\b)[\w' ]){0,40}\b(on|off|up|down)\b",
-    re.I,
+    r"\b(?:turn|switch|power)\w*\b"
+    r"(?:(?!\b(?:on|off|up|down)\b)[\w' ]){0,40}\b(on|off|up|down)\b"
 )
 
 
@@ -87,11 +86,13 @@ def _turned(focus: Passage, claim: Passage) -> Iterator[Finding]:
                 yield Finding("contradiction", focus.spans_of(stated), claim.spans_of(claimed), 3.5)
 
 
+@both_ways
 def _switches(passage: Passage) -> dict[str, Span]:
-    if not _SWITCH_CUE.search(lowered(passage.written)):
+    written = lowered(passage.written)
+    if not ("turn" in written or "switch" in written or "power" in written):
         return {}
     return {
-        match[1].lower(): Span(*match.span(1))
+        match[1]: Span(*match.span(1))
         for sentence in passage.spans
-        for match in _SWITCH.finditer(passage.text, *sentence)
+        for match in _SWITCH.finditer(passage.lowered, *sentence)
     }

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from parasift.features.alignment import Support
+from parasift.judge.checks.memo import both_ways
 from parasift.judge.findings import Finding
-from parasift.text.cues import cues_in
+from parasift.text.cues import cues_in, lowered
 from parasift.text.reading import Passage
 from parasift.text.span import Span
 from parasift.text.words import NEGATORS, word_set
@@ -52,10 +53,10 @@ _CUES = {
 } | dict.fromkeys(_SCALES, word_set("than"))
 _ANY_CUE = frozenset().union(*_CUES.values())
 _PATTERNS = [
-    (kind, re.compile(rf"(?:\b|(?=,))(?:(?P<first>{first})|{second})\b", re.I))
+    (kind, re.compile(rf"(?:\b|(?=,))(?:(?P<first>{first})|{second})\b"))
     for kind, (first, second) in _LINKS.items()
 ] + [
-    (kind, re.compile(rf"\b(?:{high}|(?P<first>{low}))(?: \w+){{0,2}} than\b(?! \d)", re.I))
+    (kind, re.compile(rf"\b(?:{high}|(?P<first>{low}))(?: \w+){{0,2}} than\b(?! \d)"))
     for kind, (high, low) in _SCALES.items()
 ]
 _CLAUSE_END = re.compile(r"[,;:](?!\d)|$")
@@ -70,12 +71,11 @@ class _Relation(NamedTuple):
 
 
 def check_order(support: Support) -> Iterator[Finding]:
-    kinds = _possible_kinds(support.focus)
-    kinds = kinds and kinds & _possible_kinds(support.claim)
+    kinds = _possible_kinds(support.focus) & _possible_kinds(support.claim)
     if not kinds:
         return
-    stated = list(_relations(support.focus, kinds))
-    for claimed in _relations(support.claim, {each.kind for each in stated}):
+    stated = _relations(support.focus, kinds)
+    for claimed in _relations(support.claim, kinds):
         alike = [each for each in stated if each.kind == claimed.kind]
         if any(_kept(each, claimed) >= max(1, _crossed(each, claimed)) for each in alike):
             continue
@@ -92,9 +92,10 @@ def check_order(support: Support) -> Iterator[Finding]:
                 break
 
 
-def _possible_kinds(passage: Passage) -> set[str]:
-    cues = cues_in(passage.written) & _ANY_CUE
-    return {kind for kind, own in _CUES.items() if not cues.isdisjoint(own)} if cues else set()
+@both_ways
+def _possible_kinds(passage: Passage) -> frozenset[str]:
+    cues = _ANY_CUE.intersection(cues_in(lowered(passage.written)))
+    return cues and frozenset(kind for kind, own in _CUES.items() if not cues.isdisjoint(own))
 
 
 def _weight(support: Support, both_moved: bool) -> float:
@@ -110,10 +111,12 @@ def _crossed(one: _Relation, other: _Relation) -> int:
     return len(one.first & other.second) + len(one.second & other.first)
 
 
-def _relations(passage: Passage, kinds: set[str]) -> Iterator[_Relation]:
+@both_ways
+def _relations(passage: Passage, kinds: frozenset[str]) -> list[_Relation]:
+    found = []
     for sentence in passage.spans:
         for kind, pattern in _PATTERNS:
-            for link in pattern.finditer(passage.text, *sentence) if kind in kinds else ():
+            for link in pattern.finditer(passage.lowered, *sentence) if kind in kinds else ():
                 end = _CLAUSE_END.search(passage.text, link.end(), sentence.end)
                 governed = Span(link.end(), end.start() if end else sentence.end)
                 before, after = Span(sentence.start, link.start()), Span(governed.end, sentence.end)
@@ -122,7 +125,9 @@ def _relations(passage: Passage, kinds: set[str]) -> Iterator[_Relation]:
                 if outside:
                     terms = inside - outside, outside - inside
                     first, second = terms if link["first"] else terms[::-1]
-                    yield _Relation(kind, first, second, bool(link["first"]), Span(*link.span()))
+                    span = Span(*link.span())
+                    found.append(_Relation(kind, first, second, bool(link["first"]), span))
+    return found
 
 
 def _content(passage: Passage, span: Span) -> frozenset[str]:

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from parasift.features.alignment import Support
+from parasift.judge.checks.memo import both_ways
 from parasift.judge.checks.names import Mentions
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
@@ -66,53 +67,81 @@ def check_roles(support: Support, claims: Mentions) -> Iterator[Finding]:
     """`claims` are of the whole text that the claim was drawn from."""
     claim, focus = support.claim, support.focus
     best: Finding | None = None
-    named = None
     for (x, x_claim, x_turned), (y, y_claim, y_turned) in combinations(_anchors(focus, claim), 2):
         if x_claim < y_claim and not (x_turned or y_turned):
             continue
-        if named is None:
-            named = {name.word.start for name in claims.of(claim).names if name.sureness}
-            named.update(slot.span.start for slot in claim.slots)
         here, there = (x, y), (x_claim, y_claim)
-        parties = {claim.items[x_claim.start].start, claim.items[y_claim.start].start} <= named
-        weight = max(
-            _markers_exchanged(focus, claim, here, there, parties),
-            _places_exchanged(focus, claim, here, there),
-            _agents_differ(focus, claim, here, there, parties),
-        )
+        weight = _weight(focus, claim, here, there, parties=True)
+        if weight and not all(_is_party(claims.of(claim), phrase) for phrase in there):
+            weight = _weight(focus, claim, here, there, parties=False)
         if weight > (best.weight if best else 0):
             best = Finding("roles", _spans(focus, here), _spans(claim, there), weight)
     if best:
         yield best
 
 
-def _anchors(one: Passage, other: Passage) -> list[tuple[_Phrase, _Phrase, bool]]:
-    """The runs of content words that each passage has once, in the order of the first.
+def _weight(focus: Passage, claim: Passage, here: _Two, there: _Two, *, parties: bool) -> float:
+    """`parties` says that both phrases are names or slots, which makes some signs surer."""
+    return max(
+        _markers_exchanged(focus, claim, here, there, parties),
+        _places_exchanged(focus, claim, here, there),
+        _agents_differ(focus, claim, here, there, parties),
+    )
 
-    The flag says whether the run has gained or lost a preposition that runs one way.
+
+def _is_party(mentions: Mentions, phrase: _Phrase) -> bool:
+    passage = mentions.passage
+    start = passage.items[phrase.start].start
+    return bool(mentions.sureness(phrase.start)) or any(
+        slot.span.start == start for slot in passage.slots
+    )
+
+
+def _anchors(one: Passage, other: Passage) -> list[tuple[_Phrase, _Phrase, bool]]:
+    """Each shared phrase in both passages, in the order of the first.
+
+    The flag says whether it has gained or lost a preposition that runs one way.
     """
-    places = _single_places(other)
-    runs: list[list[int]] = []
-    for stem, at in _single_places(one).items():
-        if at is not None and (there := places.get(stem)) is not None:
-            if runs and runs[-1][1] == at and runs[-1][3] == there:
-                runs[-1][1], runs[-1][3] = at + 1, there + 1
-            else:
-                runs.append([at, at + 1, there, there + 1])
+    theirs = _phrases(other, one)
     anchors = []
-    for a, b, c, d in runs:
-        old, new = _marker(one, a, other), _marker(other, c, one)
-        turned = old != new and (old in _ONE_WAY or new in _ONE_WAY)
-        anchors.append((_Phrase(a, b, old), _Phrase(c, d, new), turned))
+    for stem, old in _phrases(one, other).items():
+        new = theirs[stem]
+        turned = old.marker != new.marker and (old.marker in _ONE_WAY or new.marker in _ONE_WAY)
+        anchors.append((old, new, turned))
     return anchors
 
 
-def _single_places(passage: Passage) -> dict[str, int | None]:
-    """Where each content word is; None if it comes twice."""
-    places: dict[str, int | None] = {}
+@both_ways
+def _phrases(passage: Passage, other: Passage) -> dict[str, _Phrase]:
+    """By their first stems, the runs of content words that each passage has once."""
+    mine, theirs = _single_places(passage), _single_places(other)
+    runs: list[list[int]] = []
+    follows = None
+    for stem, at in mine.items():
+        if stem in theirs:
+            if (at, theirs[stem]) == follows:
+                runs[-1][1] += 1
+            else:
+                runs.append([at, at + 1])
+            follows = at + 1, theirs[stem] + 1
+    return {
+        passage.sequence[start]: _Phrase(start, end, _marker(passage, start, other))
+        for start, end in runs
+    }
+
+
+@both_ways
+def _single_places(passage: Passage) -> dict[str, int]:
+    """Where each content word is that comes only once."""
+    content = passage.content
+    places, twice = {}, []
     for at, stem in enumerate(passage.sequence):
-        if stem in passage.content:
-            places[stem] = None if stem in places else at
+        if stem in places:
+            twice.append(stem)
+        elif stem in content:
+            places[stem] = at
+    for stem in twice:
+        places.pop(stem, None)
     return places
 
 

@@ -1,11 +1,11 @@
 """Every quantity in a text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
 
-from parasift.text.cues import cues_in
+from parasift.text.cues import cues_in, lowered
 from parasift.text.quantities.moments import find_moments
 from parasift.text.quantities.numerals import (
     CARDINALS,
@@ -43,7 +43,7 @@ _BEFORE_UNITS = ("more", "extra", "full", "whole", "business", "working")
 _OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, "half", "quarter"])
 _ONE_OF = frozenset(["a", "an", "every", "each", "per"])
 _AFTER_ONE = frozenset([*SCALES, *PARTS, *UNIT_OPENERS, *_BEFORE_UNITS, "-"])
-_AFTER_ONE_CUES = cues_in(" ".join(token for token in _AFTER_ONE if len(token) > 2))
+_AFTER_ONE_CUES = frozenset(cues_in(" ".join(each for each in _AFTER_ONE if len(each) > 2)))
 _DIGIT = re.compile(r"\d")
 
 _MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
@@ -53,23 +53,23 @@ _QUALIFIER = re.compile(
     rf"|(?P<upper>not? (?:{_MORE}) than|at most|up to|maximum(?: of)?|within)"
     rf"|(?P<lower2>(?:{_MORE}) than|over|above|exceed(?:s|ed|ing)?)"
     rf"|(?P<upper2>(?:{_LESS}) than|under|below)"
-    r"|(?P<rough>about|around|roughly|approximately|nearly|almost|some|close to|estimated))\s+$",
-    re.I,
+    r"|(?P<rough>about|around|roughly|approximately|nearly|almost|some|close to|estimated))\s+$"
 )
 _TRAILING_BOUND = re.compile(
     rf"(?:\s+\w+)?\s+(?:(?:or|and) (?:(?P<lower>{_MORE}|over|above)|{_LESS}|under|below)"
-    r"|at (?:the )?(?:(?P<lower2>least)|most))\b(?! than)",
-    re.I,
+    r"|at (?:the )?(?:(?P<lower2>least)|most))\b(?! than)"
 )
-_MINUS = re.compile(r"(?:(?<![\w%)-])(?<![\d%] )-|\b(?:minus|negative) )$", re.I)
-_BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b", re.I)
+_MINUS = re.compile(r"(?:(?<![\w%)-])(?<![\d%] )-|\b(?:minus|negative) )$")
+_BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b")
 
 
-def find_quantities(text: str, skip: Iterable[Span] = ()) -> list[Quantity]:
+def find_quantities(text: str, skip: Sequence[Span] = ()) -> list[Quantity]:
     """The quantities in order, none overlapping another or any of `skip`."""
-    free = _masked(text, sorted(skip))
-    cues = cues_in(free)
-    found = list(find_moments(free, cues))
+    lower = lowered(text)
+    cased = _masked(text, sorted(skip)) if skip else text
+    free = lowered(cased) if skip else lower
+    cues = set(cues_in(free))
+    found = list(find_moments(free, cased, cues))
     if found:
         found = _apart(found, free)
         free = _masked(free, map(_span, found))
@@ -78,7 +78,7 @@ def find_quantities(text: str, skip: Iterable[Span] = ()) -> list[Quantity]:
         found += _Amounts(free)
         found.sort(key=_span)
     for quantity in found:
-        _qualify(quantity, text)
+        _qualify(quantity, lower)
     return found
 
 
@@ -87,7 +87,8 @@ _span = attrgetter("span")
 
 def _masked(text: str, spans: Iterable[Span]) -> str:
     """The text with bars in place of the spans, which are in order."""
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for start, end in spans:
         if end > at:
             parts += text[at:start], "|" * (end - max(start, at))
@@ -118,14 +119,14 @@ def _qualify(quantity: Quantity, text: str) -> None:
 
 
 class _Amounts:
-    """The numbers of a text, each with its unit."""
+    """The numbers of a text in lower case, each with its unit."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         gaps_and_tokens = TOKEN.split(text)
         edges = list(accumulate(map(len, gaps_and_tokens)))
         self.starts, self.ends = edges[::2], edges[1::2]
-        self.tokens = list(map(str.lower, gaps_and_tokens[1::2]))
+        self.tokens = gaps_and_tokens[1::2]
 
     def __iter__(self) -> Iterator[Quantity]:
         read_to = 0

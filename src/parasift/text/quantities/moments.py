@@ -25,20 +25,18 @@ _MONTH = (
 _DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?|(?:twenty[- ]|thirty[- ])?(?:{_NTH}))\b"
 _YEAR = r"(?:\s?,?\s+(?:of\s+)?(?P<year>[12]\d{3})\b)?"
 _NAMED_DATES = [
-    re.compile(rf"(?<![\w.,:]){_DAY}(?:\s+day)?(?:\s+of)?[\s-]+{_MONTH}{_YEAR}", re.I),
-    re.compile(rf"\b{_MONTH}\s*(?:the\s+)?{_DAY}(?![.,:]\d|%){_YEAR}", re.I),
-    re.compile(rf"\b{_MONTH}{_YEAR}", re.I),
+    re.compile(rf"(?<![\w.,:]){_DAY}(?:\s+day)?(?:\s+of)?[\s-]+{_MONTH}{_YEAR}"),
+    re.compile(rf"\b{_MONTH}\s*(?:the\s+)?{_DAY}(?![.,:]\d|%){_YEAR}"),
+    re.compile(rf"\b{_MONTH}{_YEAR}"),
 ]
 _RANGE = r"(?: ?[-–] ?| (?:to|and|until|or) )"
-_DAY_BEFORE = re.compile(rf"(?<![\w.,:]){_DAY}{_RANGE}$", re.I)
-_DAY_AFTER = re.compile(rf"{_RANGE}{_DAY}(?=$|[.,;]\D|[.,;]$| (?:in|at|on|of|and)\b)", re.I)
-_BEFORE_MONTH = re.compile(
-    r"\b(?:in|of|until|till|since|by|from|last|next|early|late|mid)\W$", re.I
-)
+_DAY_BEFORE = re.compile(rf"(?<![\w.,:]){_DAY}{_RANGE}$")
+_DAY_AFTER = re.compile(rf"{_RANGE}{_DAY}(?=$|[.,;]\D|[.,;]$| (?:in|at|on|of|and)\b)")
+_BEFORE_MONTH = re.compile(r"\b(?:in|of|until|till|since|by|from|last|next|early|late|mid)\W$")
 _DIGIT_DATE = re.compile(r"(?<![\w./-])(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d?)(?![\w/]|[.-]\d)")
-_WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})days?\b", re.I)
+_WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})days?\b")
 _NEAR_DAYS = {"yesterday": 1, "today": 2, "tonight": 2, "tomorrow": 3}
-_NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_NEAR_DAYS)})\b", re.I)
+_NEAR_DAY = re.compile(rf"\b(?:{'|'.join(_NEAR_DAYS)})\b")
 
 _HOUR = rf"(?P<hour>2[0-4]|[01]?\d|{_UNITS}|ten|eleven|twelve)"
 _SPELLED_MINUTES = (
@@ -53,68 +51,74 @@ _TIME = re.compile(
     rf"(?<![\w.,:$£€])(?:(?P<shift>half|(?:a )?quarter|\d\d?|{'|'.join(CARDINALS)}|twenty[- ]five)"
     r"(?P<said> minutes)?[ -](?P<way>past|to|after|before)[ -])?"
     rf"{_HOUR}(?:(?P<mark>[:.])(?P<minutes>[0-5]\d)(?::00)?|[ -](?P<spelled>{_SPELLED_MINUTES}))?"
-    rf"(?P<oclock>\s*o'?\s?clock)?(?:{_HALF_OF_DAY})?(?![\w:])",
-    re.I,
+    rf"(?P<oclock>\s*o'?\s?clock)?(?:{_HALF_OF_DAY})?(?![\w:])"
 )
-_NOON = re.compile(r"\b(?:12(?::00)? |twelve )?(?:(noon|midday)|midnight)\b", re.I)
-_BEFORE_TIME = re.compile(r"\b(?:at|by|for|until|till)\s$", re.I)
+_NOON = re.compile(r"\b(?:12(?::00)? |twelve )?(?:(noon|midday)|midnight)\b")
+_BEFORE_TIME = re.compile(r"\b(?:at|by|for|until|till)\s$")
 
 # A pattern is tried only on a text that has its cue.
 _MONTH_CUES = word_set(f"{_MONTH_NAMES} {_SHORT_MONTHS}")
 _WEEKDAY_CUES = frozenset(day + ending for day in _WEEKDAYS for ending in ("day", "days"))
 _NOON_CUES = word_set("noon midday midnight")
 _DIGIT_DATE_CUE = re.compile(r"[/.-]\d\d?[/.-]\d")
-_HOUR_ENDING = rf"(?:\d|{_UNITS}|ten|eleven|twelve)"
-_TIME_CUE = re.compile(
-    rf"{_HOUR_ENDING}(?::\d|[ -](?:{_SPELLED_MINUTES})|\s*o'?\s?clock|{_HALF_OF_DAY})"
-    rf"|(?:past|to|after|before)[ -]{_HOUR_ENDING}"
+_DIGIT_TIME_CUE = re.compile(
+    rf"\d(?::\d|[ -](?:{_SPELLED_MINUTES})|\s*o'?\s?clock|{_HALF_OF_DAY}"
+    r"|(?: minutes)?[ -](?:past|to|after|before)[ -])"
+)
+_SPELLED_TIME_CUES = frozenset(
+    word + joined
+    for word in (*CARDINALS, "half", "quarter")
+    for joined in ("", "o", "oclock", "a", "am", "p", "pm")
 )
 
 
-def find_moments(text: str, cues: set[str]) -> Iterator[Quantity]:
-    """Every reading found, the more specific first. Later ones may overlap earlier ones."""
+def find_moments(text: str, cased: str, cues: set[str]) -> Iterator[Quantity]:
+    """Every reading found, the more specific first. Later ones may overlap earlier ones.
+
+    `text` is `cased` in lower case.
+    """
     if _DIGIT_DATE_CUE.search(text):
         for match in _DIGIT_DATE.finditer(text):
             if dates := _digit_dates(match):
                 yield Quantity(Span(*match.span()), dates)
     if not _MONTH_CUES.isdisjoint(cues):
-        yield from _named_dates(text)
+        yield from _named_dates(text, cased)
     if not _WEEKDAY_CUES.isdisjoint(cues):
         for match in _WEEKDAY.finditer(text):
-            day = Amount("weekday", _WEEKDAYS.index(lowered(match[1])), -1)
+            day = Amount("weekday", _WEEKDAYS.index(match[1]), -1)
             yield Quantity(Span(*match.span()), (day,))
     if not cues.isdisjoint(_NEAR_DAYS):
         for match in _NEAR_DAY.finditer(text):
-            day = Amount("near day", _NEAR_DAYS[lowered(match[0])], -1)
+            day = Amount("near day", _NEAR_DAYS[match[0]], -1)
             yield Quantity(Span(*match.span()), (day,), incidental=True)
     if not _NOON_CUES.isdisjoint(cues):
         for match in _NOON.finditer(text):
             yield Quantity(Span(*match.span()), (Amount("clock", 720 if match[1] else 0, 12),))
-    if _TIME_CUE.search(lowered(text)):
+    if _DIGIT_TIME_CUE.search(text) or not _SPELLED_TIME_CUES.isdisjoint(cues):
         yield from _times(text)
 
 
-def _named_dates(text: str) -> Iterator[Quantity]:
+def _named_dates(text: str, cased: str) -> Iterator[Quantity]:
     for pattern in _NAMED_DATES:
         for match in pattern.finditer(text):
-            if _is_month(match):
+            if _is_month(match, cased):
                 parts = match.groupdict()
-                month = _MONTHS.index(lowered(match["month"][:3])) + 1
+                month = _MONTHS.index(match["month"][:3]) + 1
                 date = Date(_number(parts["year"]), month, _number(parts.get("day")))
                 yield Quantity(Span(*match.span()), (date,))
                 yield from _other_end(match, date)
 
 
 def _number(written: str | None) -> int | None:
-    numeral = read_numeral(TOKEN.findall(written.casefold()), 0) if written else None
+    numeral = read_numeral(TOKEN.findall(written), 0) if written else None
     return int(numeral.value) if numeral else None
 
 
-def _is_month(match: re.Match[str]) -> bool:
+def _is_month(match: re.Match[str], cased: str) -> bool:
     """ "May" and "march" are verbs too, and "Jan" and "April" are people."""
-    month, day = match["month"], match.groupdict().get("day") or ""
-    before = match.string[max(0, match.start() - 8) : match.start()]
-    if match["year"] or _BEFORE_MONTH.search(before):
+    month, day = cased[slice(*match.span("month"))], match.groupdict().get("day") or ""
+    before = cased[max(0, match.start() - 8) : match.start()]
+    if match["year"] or _BEFORE_MONTH.search(lowered(before)):
         return True
     if month in ("may", "march"):
         return day[:1].isdigit() and (not day.isdigit() or before.endswith("on "))
@@ -152,7 +156,7 @@ def _digit_dates(match: re.Match[str]) -> tuple[Date, ...]:
 def _times(text: str) -> Iterator[Quantity]:
     start = 0
     while match := _TIME.search(text, start):
-        way, shift = (match["way"] or "").lower(), (match["shift"] or "").lower()
+        way, shift = match["way"], match["shift"] or ""
         shift_minutes = 30 if shift == "half" else 15 if "quarter" in shift else _number(shift)
         introduced = _BEFORE_TIME.search(text[max(0, match.start() - 7) : match.start()])
         named_shift = way == "past" or "quarter" in shift or match["said"]

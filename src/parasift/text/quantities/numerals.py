@@ -44,7 +44,8 @@ _SEQUELS = frozenset([*PARTS, *SCALES, "-", "and", "in", "out"])
 
 # Commas or spaces group digits only in threes (or Indian twos), so that "1,2,3" is a list.
 TOKEN = re.compile(
-    r"([^\W\d_]+|\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+(?![.,]?\d))(?!\d)(?:\.\d+)?"
+    r"([a-z]++(?![^\W\d_])|[^\W\d_]+"  # The first is only a quick way to the second.
+    r"|\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?: \d{3})+(?![.,]?\d))(?!\d)(?:\.\d+)?"
     r"|\d+(?:\.\d+){2,}|\d*\.(?<![^\W\d]\.)(?<!\.\.)\d+|\d+|\S)"
 )
 

@@ -1,7 +1,13 @@
+"""Working out a fact about a passage once, however many checks ask."""
+
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 _Value = TypeVar("_Value")
+
+# For a function of a claim or its support. A pair's second direction asks what its first did.
+both_ways = lru_cache(maxsize=2)
 
 
 class lazy(Generic[_Value]):
