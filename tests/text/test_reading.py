@@ -10,7 +10,7 @@ from parasift.text.language import foreign_language
 from parasift.text.sentences import MAX_CHARACTERS, split_sentences
 from parasift.text.slots import find_slots
 from parasift.text.span import Span
-from parasift.text.words import split_words
+from parasift.text.words import Words
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_users_pattern_adds_slots_and_an_empty_match_is_none():
 
 def test_glossary_groups_that_share_a_term_join():
     glossary = Glossary([["heart attack", "MI"], ["infarct", "coronary"], ["MI", "infarct"]])
-    terms = glossary.find(split_words("Two Heart Attacks, one coronary, a heart."))
+    terms = glossary.find(Words.of("Two Heart Attacks, one coronary, a heart."))
     assert [term.headword for term in terms] == ["heart attack", "heart attack"]
 
 

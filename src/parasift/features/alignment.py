@@ -142,7 +142,7 @@ class _Index:
 
 
 def _points_back(sentence: Passage) -> bool:
-    return any(word.key in _POINTERS for word in sentence.words[:8])
+    return not _POINTERS.isdisjoint(sentence.words.keys[:8])
 
 
 def _best(scores: dict[int, float], place: int | None) -> int:

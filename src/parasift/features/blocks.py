@@ -23,7 +23,7 @@ class Block(NamedTuple):
 
     @property
     def rewording(self) -> float:
-        return rewording(self.source.keys, self.candidate.keys)
+        return rewording(self.source.words.keys, self.candidate.words.keys)
 
 
 def blocks(source: Reading, candidate: Reading) -> list[Block]:

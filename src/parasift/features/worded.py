@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from parasift.text.cleaning import clean
-from parasift.text.words import FUNCTION_WORDS, split_words
+from parasift.text.words import FUNCTION_WORDS, Words
 
 
 class Worded(NamedTuple):
@@ -17,10 +17,9 @@ class Worded(NamedTuple):
     @classmethod
     def of(cls, given: str) -> "Worded":
         text = clean(given).text
-        words = split_words(text)
-        stems = [word.stem for word in words]
-        content = [stem for stem in stems if stem not in FUNCTION_WORDS]
-        return cls(text, [word.key for word in words], stems, content)
+        words = Words.of(text)
+        content = [stem for stem in words.stems if stem not in FUNCTION_WORDS]
+        return cls(text, words.keys, words.stems, content)
 
 
 def share(part: float, whole: float) -> float:

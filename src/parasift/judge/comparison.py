@@ -11,7 +11,7 @@ from parasift.text.language import foreign_language
 from parasift.text.pair import MAX_CHARACTERS, Pair
 from parasift.text.reading import Passage, Reading, read
 from parasift.text.span import Span
-from parasift.text.words import split_words
+from parasift.text.words import Words
 
 
 @dataclass(slots=True)
@@ -55,12 +55,12 @@ def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
     plain = bodies[0].body.of(source.text), bodies[1].body.of(candidate.text)
     copied = is_copy(*plain)
     if "language" not in standard.allow and (foreign := _foreign(source, candidate, plain, copied)):
-        keys = ([word.key for word in split_words(text)] for text in plain)
+        keys = (Words.of(text).keys for text in plain)
         return Barred(source, candidate, foreign, 0.0 if copied else rewording(*keys))
 
     first = read(source.text, bodies[0].body, standard.glossary, standard.protect)
     second = read(candidate.text, bodies[1].body, standard.glossary, standard.protect)
-    new = 0.0 if copied else rewording(first.whole.keys, second.whole.keys)
+    new = 0.0 if copied else rewording(first.whole.words.keys, second.whole.words.keys)
     return Comparison(pair, source, candidate, (first, second), copied, new, bodies[1].wrappers)
 
 

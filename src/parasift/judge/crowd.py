@@ -148,8 +148,8 @@ def _is_untypable(comparison: Comparison) -> bool:
     if seconds is None:
         return False
     source, candidate = comparison.wholes
-    known = {word.key for word in source.words}
-    typed = sum(len(word.key) + 1 for word in candidate.words if word.key not in known)
+    known = set(source.words.keys)
+    typed = sum(len(key) + 1 for key in candidate.words.keys if key not in known)
     return typed > _FASTEST_TYPING * seconds
 
 

@@ -58,11 +58,7 @@ def _unmatched(text: Reading, other: Passage) -> list[Span]:
         if len(sentence.content & other.content) < _LEAST_COUNTERPART * len(sentence.content)
         for span in sentence.spans
     ]
-    items = text.whole.items
-    spans = spans or [
-        each.span for each in items if each.is_content and each.stem not in other.stems
-    ]
-    return spans or text.whole.spans
+    return spans or text.whole.spans_of(text.whole.content - other.stems) or text.whole.spans
 
 
 def _wording(comparison: Comparison, row: Row, least: float | None) -> list[Finding]:

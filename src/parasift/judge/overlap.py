@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from parasift.features.alignment import Support
-from parasift.judge.support import Backing, Respelling, count_unsupported, coverage, repeats
+from parasift.judge.support import Backing, Respelling, content_counts, repeats
 from parasift.judge.tasks import Task
 
 
@@ -28,13 +28,14 @@ class Overlap:
 def _log_odds(support: Support, parallel: bool) -> float:
     if repeats(support):
         return 6.0
-    covered = coverage(support)
+    total, new = content_counts(support)
+    covered = 1 - new / total if total else 1.0
     if not parallel:
         return 8 * (covered - 0.7)
     if not covered:
         return -2.0
     # New words are expected in a rewrite, as long as they stand for words of the support.
     spare = len(support.focus.content - support.claim.content)
-    excess = max(0, count_unsupported(support) - 1.2 * spare - 1)
+    excess = max(0, new - 1.2 * spare - 1)
     # Shared words never prove that the meaning is kept, so the odds level off.
     return 1.4 * math.tanh(3 * (covered - 0.17)) - 1.2 * excess

@@ -39,10 +39,11 @@ def _unit(quantity: Quantity) -> str:
 def _spell(passage: Passage, respelling: Respelling) -> str:
     changes = respelling | {term.span: term.headword for term in passage.terms}
     changes |= {slot.span: " " for slot in passage.slots if slot.is_markup}
-    for item in passage.items:
+    items = passage.items
+    for at, key in enumerate(items.keys):
         # A long URL, piece of code or row of digits is compared by the checks, and only named here.
-        if item.stem[0] in "<#" and len(item.key) > _LONGEST_SPELLED:
-            changes[item.span] = f"X{zlib.crc32(item.key.encode()) % 1000}"
+        if len(key) > _LONGEST_SPELLED and items.stems[at][0] in "<#":
+            changes[items.span(at)] = f"X{zlib.crc32(key.encode()) % 1000}"
     parts = []
     for start, end in passage.spans:
         for span in sorted(changes):

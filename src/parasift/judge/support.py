@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from parasift.features.alignment import Support
@@ -12,8 +11,6 @@ from parasift.text.words import Word
 
 # Stretches of a claim, each with the text to read in its place.
 Respelling = dict[Span, str]
-
-_key = attrgetter("key")
 
 
 class Backing(NamedTuple):
@@ -53,40 +50,43 @@ class SupportModel(Protocol):
 
 def repeats(support: Support) -> bool:
     """Whether the claim is its support, word for word."""
-    claim, focus = support.claim.items, support.focus.items
-    return len(claim) == len(focus) and list(map(_key, claim)) == list(map(_key, focus))
+    return support.claim.items.keys == support.focus.items.keys
 
 
-def unsupported(support: Support) -> list[Word]:
-    """The claim's content words that no premise has."""
-    new = _new_stems(support)
-    return [item for item in support.claim.items if item.stem in new]
-
-
-def count_unsupported(support: Support) -> int:
-    return sum(map(_new_stems(support).__contains__, support.claim.sequence))
-
-
-def _new_stems(support: Support) -> frozenset[str]:
+def new_stems(support: Support) -> frozenset[str]:
+    """Those of the claim's content words that no premise has."""
     new = support.claim.content
     for premise in support.premises:
         new -= premise.stems
     return new
 
 
+def unsupported(support: Support) -> list[Word]:
+    return support.claim.items_of(new_stems(support))
+
+
 def unused(support: Support) -> list[Word]:
     """The content words of the claim's nearest support that the claim doesn't have."""
-    stems = support.claim.stems
-    return [item for item in support.focus.items if item.is_content and item.stem not in stems]
+    return support.focus.items_of(support.focus.content - support.claim.stems)
+
+
+def content_counts(support: Support) -> tuple[int, int]:
+    """How many content words the claim has, and how many of them no premise has."""
+    claim = support.claim
+    content = list(filter(claim.content.__contains__, claim.items.stems))
+    new = new_stems(support)
+    return len(content), len(list(filter(new.__contains__, content)))
 
 
 def coverage(support: Support) -> float:
     """The share of the claim's content words that a premise has. With none, all are covered."""
-    total = sum(map(support.claim.content.__contains__, support.claim.sequence))
-    return 1 - count_unsupported(support) / total if total else 1.0
+    total, new = content_counts(support)
+    return 1 - new / total if total else 1.0
 
 
 def shared_pairs(support: Support) -> float:
     """The share of the claim's adjacent pairs of words that a premise has."""
-    claim, *premises = (set(pairwise(each.sequence)) for each in (support.claim, *support.premises))
+    claim, *premises = (
+        set(pairwise(each.items.stems)) for each in (support.claim, *support.premises)
+    )
     return len(claim & set().union(*premises)) / len(claim) if claim else coverage(support)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Assessment, Finding, probability
-from parasift.judge.support import Backing, Respelling, coverage, unsupported, unused
+from parasift.judge.support import Backing, Respelling, coverage, new_stems, unused
 from parasift.text.span import Span
 
 # The log-odds of support from which a claim passes, and below which it fails. Between is review.
@@ -165,4 +165,4 @@ def _causes(
 
 
 def _new(support: Support) -> list[Span]:
-    return [word.span for word in unsupported(support)] or support.claim.spans
+    return support.claim.spans_of(new_stems(support)) or support.claim.spans

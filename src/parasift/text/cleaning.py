@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 import regex
 
@@ -11,7 +14,8 @@ from parasift.text.span import Span
 
 _PLAIN = re.compile(r"[ -~\n]*")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Cs}\u2800]")
-_CLUSTER = regex.compile(r"\r\n|.\p{M}*", regex.DOTALL)
+# A stretch that needs no cleaning, or else one character with its accents.
+_PIECE = regex.compile(r"(?P<plain>[ -~\n]+(?!\p{M}))|\r\n|.\p{M}*", regex.DOTALL)
 _OTHER_SCRIPT = regex.compile(r"[^\p{Latin}\P{L}]")
 _PUNCTUATION = str.maketrans("‘’‚‛ʼ´′“”„‟«»″‐‑‒−⁄", "'''''''\"\"\"\"\"\"\"----/")
 _LINE_BREAKS = frozenset(["\n", "\r", "\r\n", "\x85", "\u2028", "\u2029"])
@@ -19,39 +23,56 @@ _LINE_BREAKS = frozenset(["\n", "\r", "\r\n", "\x85", "\u2028", "\u2029"])
 _FOREIGN_SHARE = 0.1
 
 
+class _Piece(NamedTuple):
+    start: int
+    """In the cleaned text, before it is stripped."""
+    origin: Span
+    is_plain: bool
+
+
 @dataclass(slots=True)
 class Cleaned:
     """`text`, and where each of its characters stood in the text as given."""
 
     text: str
-    _origins: list[Span] | None
-    _offset: int = 0
+    _pieces: list[_Piece] | None
+    _offset: int
 
     @classmethod
-    def stripped(cls, text: str) -> "Cleaned":
+    def stripped(cls, text: str, pieces: list[_Piece] | None = None) -> "Cleaned":
         """The text with only its outer white space gone."""
-        return cls(text.strip(), None, len(text) - len(text.lstrip()))
+        return cls(text.strip(), pieces, len(text) - len(text.lstrip()))
 
     def original(self, span: Span) -> Span:
-        if self._origins is None:
-            return span.shifted(self._offset) if self._offset else span
-        return Span(self._origins[span.start].start, self._origins[span.end - 1].end)
+        if self._offset:
+            span = span.shifted(self._offset)
+        if self._pieces is None:
+            return span
+        return Span(
+            _origin(span.start, self._pieces).start, _origin(span.end - 1, self._pieces).end
+        )
+
+
+def _origin(at: int, pieces: list[_Piece]) -> Span:
+    piece = pieces[bisect_right(pieces, at, key=attrgetter("start")) - 1]
+    if piece.is_plain:
+        return Span(at, at + 1).shifted(piece.origin.start - piece.start)
+    return piece.origin
 
 
 def clean(text: str) -> Cleaned:
     """Drop invisible characters and outer white space; make quotes, spaces and letters plain."""
     if _PLAIN.fullmatch(text):
         return Cleaned.stripped(text)
-    characters: list[str] = []
-    origins: list[Span] = []
-    for cluster in _CLUSTER.finditer(text):
-        plain = _plain(cluster[0])
-        characters.append(plain)
-        origins += [Span(*cluster.span())] * len(plain)
-    joined = _unmasked("".join(characters))
-    stripped = joined.strip()
-    start = len(joined) - len(joined.lstrip())
-    return Cleaned(stripped, origins[start : start + len(stripped)])
+    parts: list[str] = []
+    pieces: list[_Piece] = []
+    length = 0
+    for match in _PIECE.finditer(text):
+        if part := match["plain"] or _plain(match[0]):
+            parts.append(part)
+            pieces.append(_Piece(length, Span(*match.span()), bool(match["plain"])))
+            length += len(part)
+    return Cleaned.stripped(_unmasked("".join(parts)), pieces)
 
 
 def fold(text: str) -> str:
@@ -80,7 +101,7 @@ def _plain(cluster: str) -> str:
 
 def _unmasked(text: str) -> str:
     """The text with look-alike letters made Latin, unless it is really in another script."""
-    if not any(letter.isalpha() and not letter.isascii() for letter in text):
+    if not any(map(str.isalpha, _PLAIN.sub("", text))):
         return text
     latin = text.translate(_look_alikes())
     letters = sum(map(str.isalpha, text))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from parasift.text.cleaning import clean
 from parasift.text.span import Span
-from parasift.text.words import Word, split_words
+from parasift.text.words import Words
 
 
 class Term(NamedTuple):
@@ -28,14 +28,14 @@ class Glossary:
             self.headwords |= {stems: terms[0][1] for stems, _ in terms}
         self._longest = max(map(len, self.headwords), default=0)
 
-    def find(self, words: Sequence[Word]) -> list[Term]:
+    def find(self, words: Words) -> list[Term]:
         """The terms among these words, the longest at each place."""
         terms = []
         start = 0
         while self._longest and start < len(words):
             for end in range(min(start + self._longest, len(words)), start, -1):
-                if headword := self.headwords.get(tuple(word.stem for word in words[start:end])):
-                    span = Span(words[start].start, words[end - 1].end)
+                if headword := self.headwords.get(tuple(words.stems[start:end])):
+                    span = Span(words.starts[start], words.ends[end - 1])
                     terms.append(Term(headword, span))
                     break
             start = end
@@ -43,4 +43,4 @@ class Glossary:
 
 
 def _stems(term: str) -> tuple[str, ...]:
-    return tuple(word.stem for word in split_words(clean(term).text))
+    return tuple(Words.of(clean(term).text).stems)

@@ -3,8 +3,7 @@
 import pycld2
 import regex
 
-from parasift.text.cues import cues_in
-from parasift.text.words import FUNCTION_WORDS, split_words, word_set
+from parasift.text.words import FUNCTION_WORDS, Words, word_set
 
 _LETTER = regex.compile(r"\p{L}")
 _LATIN = regex.compile(r"\p{Latin}")
@@ -26,8 +25,6 @@ _LARGE_LANGUAGES = word_set("es fr de it pt nl pl tr sv da no fi cs ro hu id vi"
 def foreign_language(text: str) -> str | None:
     """What to call the text's language, or None for English."""
     if text.isascii():
-        if _is_plainly_english(text):
-            return None
         latin, readable = True, text.encode().translate(_ASCII_READABLE).decode()
     else:
         latin = len(_LATIN.findall(text)) >= len(_LETTER.findall(text)) / 2
@@ -40,10 +37,11 @@ def foreign_language(text: str) -> str | None:
         return named
 
     # Names say nothing about the language around them.
+    split = Words.of(text)
     words = [
-        word.written.lower()
-        for index, word in enumerate(split_words(text))
-        if word.key.isalpha() and (index == 0 or not word.written.istitle())
+        written.lower()
+        for at, written in enumerate(split.written)
+        if split.keys[at].isalpha() and (at == 0 or not written.istitle())
     ]
     english = sum(word in _ONLY_ENGLISH for word in words)
     foreign = sum(word in _FOREIGN for word in words)
@@ -59,13 +57,3 @@ def foreign_language(text: str) -> str | None:
     else:
         sure = len(words) > 4 and guess == code and code not in ("un", "en", "sco")
     return named if sure else None
-
-
-def _is_plainly_english(text: str) -> bool:
-    """Whether an ASCII text is sure to pass the count of English words above, at less cost."""
-    if not _FOREIGN.isdisjoint(runs := cues_in(text.lower())):
-        return False
-    first, *rest = text.split() or [""]
-    english = sum(map(_ONLY_ENGLISH.__contains__, rest)) + (first.lower() in _ONLY_ENGLISH)
-    names = sum(map(str.isalpha, filter(str.istitle, rest)))
-    return english > (len(runs) - names) / 8

@@ -2,8 +2,10 @@
 
 import re
 import threading
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import accumulate, repeat
-from operator import add
 from typing import NamedTuple
 
 import regex
@@ -85,31 +87,92 @@ class Word(NamedTuple):
 
     key: str
     stem: str
-    written: str
-    is_content: bool
-    start: int
-    end: int
+    span: Span
 
     @property
-    def span(self) -> Span:
-        return Span(self.start, self.end)
+    def is_content(self) -> bool:
+        return self.stem not in FUNCTION_WORDS
 
-    @property
-    def is_negator(self) -> bool:
-        return self.stem in NEGATORS
+
+@dataclass(slots=True)
+class Words:
+    """Words in order, as a list for each field. That is far cheaper than an object for each."""
+
+    keys: list[str]
+    stems: list[str]
+    written: list[str]
+    starts: list[int]
+    ends: list[int]
+
+    @classmethod
+    def of(cls, text: str) -> "Words":
+        gaps_and_words = (_ASCII_WORD if text.isascii() else _WORD).split(text)
+        edges, written = list(accumulate(map(len, gaps_and_words))), gaps_and_words[1::2]
+        forms = list(map(_forms.__getitem__, written))
+        keys, stems = [key for key, _ in forms], [stem for _, stem in forms]
+        return cls(keys, stems, written, edges[:-1:2], edges[1::2])
+
+    @classmethod
+    def joined(cls, parts: Iterable["Words"]) -> "Words":
+        words = cls([], [], [], [], [])
+        for part in parts:
+            words._extend(part, 0, len(part.keys))
+        return words
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, at: int) -> Word:
+        return Word(self.keys[at], self.stems[at], self.span(at))
+
+    def __iter__(self) -> Iterator[Word]:
+        spans = map(tuple.__new__, repeat(Span), zip(self.starts, self.ends, strict=True))
+        return map(tuple.__new__, repeat(Word), zip(self.keys, self.stems, spans, strict=True))
+
+    def span(self, at: int) -> Span:
+        return tuple.__new__(Span, (self.starts[at], self.ends[at]))  # Twice as fast as `Span()`.
+
+    def within(self, span: Span) -> "Words":
+        """Those that start in the span."""
+        part = slice(bisect_left(self.starts, span.start), bisect_left(self.starts, span.end))
+        return Words(
+            self.keys[part],
+            self.stems[part],
+            self.written[part],
+            self.starts[part],
+            self.ends[part],
+        )
+
+    def replaced(self, wholes: Iterable[Word], text: str, *, drop: bool = False) -> "Words":
+        """With each whole, or with nothing, in place of the words that it overlaps."""
+        words, at = Words([], [], [], [], []), 0
+        for key, stem, (start, end) in wholes:
+            first = bisect_right(self.ends, start, at)
+            words._extend(self, at, first)
+            at = bisect_left(self.starts, end, first)
+            if not drop:
+                words.keys.append(key)
+                words.stems.append(stem)
+                words.written.append(text[start:end])
+                words.starts.append(start)
+                words.ends.append(end)
+        words._extend(self, at, len(self.keys))
+        return words
+
+    def _extend(self, other: "Words", start: int, end: int) -> None:
+        self.keys += other.keys[start:end]
+        self.stems += other.stems[start:end]
+        self.written += other.written[start:end]
+        self.starts += other.starts[start:end]
+        self.ends += other.ends[start:end]
 
 
 def split_words(text: str) -> list[Word]:
-    """No Python code runs for a word that has been met before."""
-    gaps_and_words = (_ASCII_WORD if text.isascii() else _WORD).split(text)
-    forms = map(_forms.__getitem__, gaps_and_words[1::2])
-    edges = accumulate(map(len, gaps_and_words))
-    fields = map(add, forms, zip(edges, edges, strict=False))
-    return list(map(tuple.__new__, repeat(Word), fields))
+    return list(Words.of(text))
 
 
 def stem_set(words: str) -> frozenset[str]:
-    return frozenset(word.stem for word in split_words(words))
+    return frozenset(Words.of(words).stems)
 
 
 _BARE_NEGATIVES = word_set(
@@ -117,12 +180,11 @@ _BARE_NEGATIVES = word_set(
 )
 
 
-class _Forms(dict[str, tuple[str, str, str, bool]]):
-    """The fields of a `Word` that don't depend on its place, kept for 65,536 words at most."""
+class _Forms(dict[str, tuple[str, str]]):
+    """The key and stem of each word that has been met, for 65,536 words at most."""
 
-    def __missing__(self, written: str) -> tuple[str, str, str, bool]:
-        key, stem = _key_and_stem(written)
-        form = key, stem, written, stem not in FUNCTION_WORDS
+    def __missing__(self, written: str) -> tuple[str, str]:
+        form = _key_and_stem(written)
         if len(self) >= 65536:
             self.clear()
         if len(written) <= 40:

@@ -6,11 +6,12 @@ Each sign counts only where the source doesn't show it too, so terse or odd sour
 import re
 from collections.abc import Iterator
 from itertools import pairwise, product
+from operator import eq
 
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.span import Span
-from parasift.text.words import ARTICLES, BE, POSSESSIVES, Word, word_set
+from parasift.text.words import ARTICLES, BE, FUNCTION_WORDS, POSSESSIVES, word_set
 
 _BEFORE_NOUNS = (ARTICLES | POSSESSIVES) - {"her", "his"}
 _NEVER_AFTER_THEM = (
@@ -39,14 +40,16 @@ def check_fluency(source: Passage, candidate: Passage) -> Iterator[Finding]:
 
 def _loops(text: Passage, _other: Passage) -> list[Span]:
     """A word or phrase said again at once."""
-    words, keys = text.words, text.keys
+    words, keys = text.words, text.words.keys
+    if len(set(pairwise(keys))) == len(keys) - 1 and not any(map(eq, keys, keys[1:])):
+        return []  # No pair of words comes twice, and no word twice in a row.
     spans = []
     for size, places in _echoes(keys):
         run, previous = 0, -1
         for at in places:
             run, previous = run + 1 if at == previous + 1 else 1, at
             if run in (size, 2 * size):
-                span = Span(words[at - run - size + 1].start, words[at].end)
+                span = Span(words.starts[at - run - size + 1], words.ends[at])
                 if run > size or size > 2 or _is_stutter(span.of(text.text), keys[at]):
                     spans.append(span)
     return [span for span in spans if any(map(str.isalpha, span.of(text.text)))]
@@ -75,14 +78,11 @@ def _is_stutter(written: str, last: str) -> bool:
 
 
 def _disorder(text: Passage, other: Passage) -> list[Span]:
-    words, mine, theirs = text.words, text.keys, other.keys
-    spans = [
-        Span(words[at].start, words[at + 1].end)
-        for at, pair in enumerate(pairwise(mine))
-        if pair in _CLASHES and _is_clash(text.text, words[at], words[at + 1])
-    ]
-    if spans:
-        return spans
+    words, mine, theirs = text.words, text.words.keys, other.words.keys
+    if not _CLASHES.isdisjoint(pairwise(mine)):
+        places = [at for at, pair in enumerate(pairwise(mine)) if pair in _CLASHES]
+        if places := [at for at in places if _is_clash(text, at)]:
+            return [Span(words.starts[at], words.ends[at + 1]) for at in places]
     # The other text's very words, with hardly two left side by side, and its capital astray.
     if len(mine) < 5 or len(mine) != len(theirs) or sorted(mine) != sorted(theirs):
         return []
@@ -90,19 +90,22 @@ def _disorder(text: Passage, other: Passage) -> list[Span]:
     return text.spans if kept < 0.3 and _oddities(text) > _oddities(other) else []
 
 
-def _is_clash(text: str, first: Word, second: Word) -> bool:
-    if text[first.end : second.start] != " " or text[second.end : second.end + 1] == "-":
+def _is_clash(text: Passage, at: int) -> bool:
+    """Whether this word and the next are as wrong as they seem."""
+    words, end = text.words, text.words.ends[at + 1]
+    first, second = words.written[at : at + 2]
+    if text.text[words.ends[at] : words.starts[at + 1]] != " " or text.text[end : end + 1] == "-":
         return False  # "A to-do list".
-    if first.written == "A" or second.written.isupper():
+    if first == "A" or second.isupper():
         return False  # "Plan A is", "the IT desk".
-    return not (first.key in _BEFORE_NOUNS and second.written.istitle())
+    return not (words.keys[at] in _BEFORE_NOUNS and second.istitle())
 
 
 def _oddities(text: Passage) -> int:
-    written = text.written
+    written, words = text.written, text.words
     inner_capitals = sum(
-        not word.is_content and word.key != "i" and word.written.istitle()
-        for word in text.words[1:]
+        words.stems[at] in FUNCTION_WORDS and words.keys[at] != "i" and words.written[at].istitle()
+        for at in range(1, len(words))
     )
     stray_stops = len(re.findall(r"[a-z][.?!] [a-z]", written))
     unended = written[-1] not in ".?!\"'"
@@ -110,20 +113,22 @@ def _oddities(text: Passage) -> int:
 
 
 def _cut_off(text: Passage, other: Passage) -> list[Span]:
-    last = text.items[-1] if text.items else None
-    if not last or len(text.items) < 3 or last.written == "A":
+    items = text.items
+    if len(items) < 3 or items.written[-1] == "A":
         return []
-    ending = text.text[last.end :].strip()
-    if text.slots and text.slots[-1].span.start >= last.end:
+    last, end = items.keys[-1], items.ends[-1]
+    if text.slots and text.slots[-1].span.start >= end:
         return []
+    ending = text.text[end:].strip()
     unended = ending in ("", ",", "-", "...") and other.written.rstrip("\"')")[-1:] in (".", "!")
-    if last.key in _NEVER_LAST or (unended and (last.key in _RARELY_LAST or ending in (",", "-"))):
-        return [last.span]
+    if last in _NEVER_LAST or (unended and (last in _RARELY_LAST or ending in (",", "-"))):
+        return [items.span(-1)]
     return []
 
 
 def _letter_runs(text: Passage, _other: Passage) -> list[Span]:
-    return [word.span for word in text.words if len(word.key) > 50 and word.key.isalpha()]
+    keys = text.words.keys
+    return [text.words.span(at) for at, key in enumerate(keys) if len(key) > 50 and key.isalpha()]
 
 
 def _mojibake(text: Passage, _other: Passage) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from itertools import compress
 from operator import add
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from parasift.judge.checks.memo import lazy
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.span import Span
-from parasift.text.words import Word, stem_set, word_set
+from parasift.text.words import FUNCTION_WORDS, Word, stem_set, word_set
 
 # Whether a word is a name wherever it stands, or None where that isn't known.
 NameTest = Callable[[str], bool | None]
@@ -72,13 +73,14 @@ class Mentions:
 
     def sureness(self, at: int) -> int | None:
         """How surely this item is a name; None if it is none."""
-        passage, item = self.passage, self.passage.items[at]
-        if not (item.written[0].isupper() or self._is_caseless) or not _may_be_name(item):
+        passage, items = self.passage, self.passage.items
+        written = items.written[at]
+        if not (written[0].isupper() or self._is_caseless) or not _may_be_name(items.stems[at]):
             return None
-        known = self._is_name(item.written.partition("'")[0])
+        known = self._is_name(written.partition("'")[0])
         if self._is_caseless:
             return 2 if known else None
-        opens = at == 0 or any(item.start == span.start for span in passage.spans)
+        opens = at == 0 or items.starts[at] in [span.start for span in passage.spans]
         if not opens and _OPENING_MARKS.isdisjoint(passage.gap(at)):
             return 1 if known is False else 2
         return None if known is False else 2 if known else 0
@@ -89,9 +91,9 @@ class Mentions:
             items, known = self.passage.items, other.passage.stems
             self._missing[other.passage] = [
                 Name(items[at], sureness)
-                for at, stem in enumerate(self.passage.sequence)
+                for at, stem in enumerate(self.passage.items.stems)
                 if stem not in known
-                and (items[at].written[0].isupper() or self._is_caseless)
+                and (items.written[at][0].isupper() or self._is_caseless)
                 and (sureness := self.sureness(at)) is not None
                 and not other.has(items[at], self)
             ]
@@ -120,24 +122,29 @@ class Mentions:
     @lazy
     def _keys(self) -> set[str]:
         """With adjacent words joined too: "You Tube" is "YouTube"."""
-        keys = self.passage.keys
+        keys = self.passage.words.keys
         return {*keys, *map(add, keys, keys[1:])}
 
     @lazy
     def _short_forms(self) -> set[str]:
         items = self.passage.items
-        return {item.key for item in items if item.written.isupper() and len(item.key) > 1}
+        return {
+            key for key in compress(items.keys, map(str.isupper, items.written)) if len(key) > 1
+        }
 
     @lazy
     def _initials(self) -> str:
         """A space stands for each word without a capital, unless the text has no capitals."""
-        firsts = [item.written[0] for item in self.passage.items if item.key not in _INSIDE_NAMES]
+        items = self.passage.items
+        firsts = [
+            items.written[at][0] for at, key in enumerate(items.keys) if key not in _INSIDE_NAMES
+        ]
         cased = any(map(str.isupper, firsts[1:]))
         return "".join([first.lower() if first.isupper() or not cased else " " for first in firsts])
 
     @lazy
     def _sorted_keys(self) -> list[str]:
-        return sorted({item.key for item in self.passage.items})
+        return sorted(set(self.passage.items.keys))
 
 
 def check_names(support: Support, premise: Mentions, claims: Mentions) -> Iterator[Finding]:
@@ -162,16 +169,16 @@ def check_names(support: Support, premise: Mentions, claims: Mentions) -> Iterat
         yield Finding("name", _spans(unused), _spans(strangers), 1.5)
 
 
-def _may_be_name(item: Word) -> bool:
-    return item.is_content and item.stem[0].isalpha() and item.stem not in _TITLES
+def _may_be_name(stem: str) -> bool:
+    return stem not in FUNCTION_WORDS and stem[0].isalpha() and stem not in _TITLES
 
 
 def _is_caseless(passage: Passage) -> bool:
     """In a headline, a shout or a lower-case message, capitals say nothing."""
     capitals = 0
-    for item in passage.items:
-        if _may_be_name(item):
-            if not item.written[0].isupper():
+    for at, stem in enumerate(passage.items.stems):
+        if _may_be_name(stem):
+            if not passage.items.written[at][0].isupper():
                 return not any(map(str.isupper, passage.written))
             capitals += 1
     return capitals > 3 or not any(map(str.isupper, passage.written))

@@ -6,7 +6,7 @@ from parasift.features.alignment import Support
 from parasift.judge.checks.memo import both_ways
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
-from parasift.text.words import NEGATORS, Word, stem_set, word_set
+from parasift.text.words import NEGATORS, stem_set, word_set
 
 # Words that deny without a "not".
 _DENYING = stem_set(
@@ -42,8 +42,7 @@ def check_negation(support: Support) -> Iterator[Finding]:
         relevant = [at for at in in_focus if _clause(focus, at) & claim.content]
         if relevant or len(focus.spans) > 1:
             in_focus = relevant
-    claim_words = [*(claim.items[at] for at in in_claim), *denying_claim]
-    focus_words = [*(focus.items[at] for at in in_focus), *denying_focus]
+    claim_words, focus_words = in_claim + denying_claim, in_focus + denying_focus
     if len(claim_words) % 2 == len(focus_words) % 2 and bool(claim_words) == bool(focus_words):
         return
 
@@ -57,8 +56,8 @@ def check_negation(support: Support) -> Iterator[Finding]:
             # Where the support says more than the claim, its denial may belong to the rest.
             alike = len(focus.content) <= len(claim.content) + 3
             weight = max(weight, 1.5 if alike else 0.5)
-    spans = [[word.span for word in words] for words in (focus_words, claim_words)]
-    yield Finding("negation", spans[0], spans[1], weight)
+    spans = list(map(focus.items.span, focus_words)), list(map(claim.items.span, claim_words))
+    yield Finding("negation", *spans, weight)
 
 
 @both_ways
@@ -66,15 +65,15 @@ def negators(passage: Passage) -> list[int]:
     """The positions of the items that deny. The "no" of "no more than 40" is part of a number."""
     if NEGATORS.isdisjoint(passage.stems):
         return []
-    stems = ["", *passage.sequence, ""]
+    stems = ["", *passage.items.stems, ""]
     limits = [each.phrase for each in passage.quantities if each.bound]
     return [
         at
-        for at, item in enumerate(passage.items)
-        if item.stem in NEGATORS
+        for at, stem in enumerate(passage.items.stems)
+        if stem in NEGATORS
         and _NOT_DENIALS.isdisjoint([tuple(stems[at : at + 2]), tuple(stems[at + 1 : at + 3])])
-        and not any(item.span.overlaps(limit) for limit in limits)
-        and not (item.key == "no" and _stands_alone(passage, at))
+        and not any(passage.items.span(at).overlaps(limit) for limit in limits)
+        and not (passage.items.keys[at] == "no" and _stands_alone(passage, at))
     ]
 
 
@@ -84,41 +83,39 @@ def _stands_alone(passage: Passage, at: int) -> bool:
 
 
 @both_ways
-def _denying(passage: Passage, other: Passage) -> list[Word]:
-    """The words that deny by their sense, where the other text doesn't use them too."""
-    items, sequence, known = passage.items, passage.sequence, other.stems
+def _denying(passage: Passage, other: Passage) -> list[int]:
+    """The positions of the words that deny by their sense, unless the other text uses them too."""
+    keys, known = passage.items.keys, other.stems
     return [
-        items[at]
-        for at, stem in enumerate(sequence)
+        at
+        for at, stem in enumerate(passage.items.stems)
         if stem not in known
-        and (stem in _MAY_DENY or items[at].key.startswith(_PREFIXES))
-        and _denies(items[at], sequence[at + 1 : at + 3], other)
+        and (stem in _MAY_DENY or keys[at].startswith(_PREFIXES))
+        and _denies(passage, at, other)
     ]
 
 
-def _denies(word: Word, following: list[str], other: Passage) -> bool:
-    if word.stem == "too":
+def _denies(passage: Passage, at: int, other: Passage) -> bool:
+    stem, *following = passage.items.stems[at : at + 3]
+    if stem == "too":
         return following[1:] in (["to"], ["for"])
-    if word.stem in _DENYING_BEFORE_TO:
+    if stem in _DENYING_BEFORE_TO:
         return following[:1] == ["to"]
-    if word.stem in _DENYING:
-        return True
-    for prefix in _PREFIXES:
-        if word.key.startswith(prefix) and len(base := word.key[len(prefix) :]) > 3:
-            return base in [item.key for item in other.items]
-    return False
+    key = passage.items.keys[at]
+    bases = [key[len(prefix) :] for prefix in _PREFIXES if key.startswith(prefix)]
+    return stem in _DENYING or (len(bases[0]) > 3 and bases[0] in other.items.keys)
 
 
 def _weight(passage: Passage, at: int, other: Passage) -> float:
     """Most where the very word that is denied stands undenied in the other text."""
-    denied = next((item for item in passage.items[at + 1 : at + 5] if item.is_content), None)
+    denied = next(filter(passage.content.__contains__, passage.items.stems[at + 1 : at + 5]), None)
     if (other.stems ^ passage.stems) & _RECASTING:
         return 0.0
-    if not denied or denied.stem not in other.content:
+    if denied not in other.content:
         return 0.0
     # "Nobody on the streets" has its "streets" in "the streets were deserted": where a noun is
     # denied, a new word may carry the denial.
-    of_verb = passage.items[at].stem in ("not", "never", "cannot")
+    of_verb = passage.items.stems[at] in ("not", "never", "cannot")
     return 6.0 if of_verb or other.content <= passage.content else 1.5
 
 
@@ -126,8 +123,8 @@ def _clause(passage: Passage, at: int) -> set[str]:
     """The content of the clause, from this item on."""
     stems = set()
     for index in range(at + 1, len(passage.items)):
-        item = passage.items[index]
-        if item.stem in _CLAUSE_OPENERS or set(passage.gap(index)) & set(",;:.!?"):
+        stem = passage.items.stems[index]
+        if stem in _CLAUSE_OPENERS or set(passage.gap(index)) & set(",;:.!?"):
             break
-        stems.add(item.stem)
+        stems.add(stem)
     return stems

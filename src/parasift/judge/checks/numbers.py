@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 
 from parasift.features.alignment import Support
 from parasift.judge.checks.negation import negators
@@ -14,7 +13,6 @@ from parasift.text.reading import Passage
 # Among more quantities than this, a rounded match means nothing.
 _MANY = 200
 _CALENDAR = frozenset(["date", "weekday", "near day"])
-_start = attrgetter("start")
 
 
 class Values:
@@ -89,13 +87,13 @@ def _are_rivals(known: Quantity, claimed: Quantity) -> bool:
 
 def _before(quantity: Quantity, passage: Passage) -> str | None:
     """The stem just before it."""
-    at = bisect_left(passage.items, quantity.span.start, key=_start)
-    return passage.sequence[at - 1] if at else None
+    at = bisect_left(passage.items.starts, quantity.span.start)
+    return passage.items.stems[at - 1] if at else None
 
 
 def _after(quantity: Quantity, passage: Passage) -> str | None:
-    at = bisect_left(passage.items, quantity.span.end, key=_start)
-    return passage.sequence[at] if at < len(passage.sequence) else None
+    at = bisect_left(passage.items.starts, quantity.span.end)
+    return passage.items.stems[at] if at < len(passage.items.stems) else None
 
 
 def _same_place(known: Quantity, claimed: Quantity, support: Support) -> bool:

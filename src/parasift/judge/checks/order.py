@@ -1,6 +1,7 @@
 """Relations that run one way: earlier and later, cause and effect, more and less."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -131,6 +132,6 @@ def _relations(passage: Passage, kinds: frozenset[str]) -> list[_Relation]:
 
 
 def _content(passage: Passage, span: Span) -> frozenset[str]:
-    start, end = span
-    items = [item for item in passage.items if item.start < end and start < item.end]
-    return frozenset([item.stem for item in items if item.is_content])
+    items = passage.items
+    first, last = bisect_right(items.ends, span.start), bisect_left(items.starts, span.end)
+    return passage.content.intersection(items.stems[first:last])

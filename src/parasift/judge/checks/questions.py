@@ -47,27 +47,26 @@ def check_questions(source: Passage, candidate: Passage) -> Iterator[Finding]:
 
 
 def _is_question(text: Passage) -> bool:
-    first, *rest = text.sequence[:2]
-    if _REQUEST.match(text.written):
+    asks = "?" in text.written[-3:]
+    if (not asks and text.written[-1] in ".!") or _REQUEST.match(text.written):
         return False
-    if "?" in text.written[-3:]:
-        return True
-    if text.written[-1] in ".!" or not rest:
-        return False
+    first, *rest = text.items.stems[:2]
+    if asks or not rest:
+        return asks
     if first in QUESTION_WORDS:
-        return rest[0] in AUXILIARIES or "'" in text.items[0].key or first == "how"
+        return rest[0] in AUXILIARIES or "'" in text.items.keys[0] or first == "how"
     return first in BE | MODALS | {"does", "did"} and rest[0] in _SUBJECTS
 
 
 def _is_statement(text: Passage) -> bool:
     """Not a question, a request, or a bare search phrase such as "capital of Kenya"."""
-    if "?" in text.written or _is_question(text) or text.items[0].stem in QUESTION_WORDS:
+    if "?" in text.written or _is_question(text) or text.items.stems[0] in QUESTION_WORDS:
         return False
     first = text.items[0]
     about_me = first.stem in ("i", "we") or first.is_content
     if about_me and _ASKING.search(text.written[:40]):
         return False
-    names_someone = all(item.written.istitle() for item in text.items[:2])
+    names_someone = all(map(str.istitle, text.items.written[:2]))
     if (
         first.stem in _SUBJECTS
         or first.key in ("yes", "no")
@@ -75,5 +74,5 @@ def _is_statement(text: Passage) -> bool:
     ):
         return True
     # A search phrase has no verb, and seldom a full stop.
-    has_verb = any(item.stem in AUXILIARIES for item in text.items[1:])
+    has_verb = not AUXILIARIES.isdisjoint(text.items.stems[1:])
     return text.written[-1] in ".!" and (has_verb or len(text.items) > 4 or len(text.items) < 3)

@@ -31,7 +31,7 @@ def _is_terse(support: Support) -> bool:
 
 def _swaps(support: Support) -> list[tuple[Span, Span]]:
     """The words replaced in place, unless the sentence was rebuilt as well."""
-    replaced, restructured = substitutions(support.focus.keys, support.claim.keys)
+    replaced, restructured = substitutions(support.focus.words.keys, support.claim.words.keys)
     if restructured > len(replaced) + 1:
         return []
-    return [(support.focus.words[old].span, support.claim.words[new].span) for old, new in replaced]
+    return [(support.focus.words.span(old), support.claim.words.span(new)) for old, new in replaced]

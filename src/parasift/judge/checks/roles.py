@@ -5,6 +5,7 @@ words around them give their parts.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
@@ -45,7 +46,8 @@ _PUNCTUATION = frozenset(",;:.!?()")
 _LONGEST_GAP = 7
 
 
-class _Phrase(NamedTuple):
+@dataclass(slots=True)
+class _Phrase:
     """The items `start` to `end` of a passage, and the preposition that governs them."""
 
     start: int
@@ -68,7 +70,7 @@ def check_roles(support: Support, claims: Mentions) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
     best: Finding | None = None
     for (x, x_claim, x_turned), (y, y_claim, y_turned) in combinations(_anchors(focus, claim), 2):
-        if x_claim < y_claim and not (x_turned or y_turned):
+        if x_claim.start < y_claim.start and not (x_turned or y_turned):
             continue
         here, there = (x, y), (x_claim, y_claim)
         weight = _weight(focus, claim, here, there, parties=True)
@@ -91,7 +93,7 @@ def _weight(focus: Passage, claim: Passage, here: _Two, there: _Two, *, parties:
 
 def _is_party(mentions: Mentions, phrase: _Phrase) -> bool:
     passage = mentions.passage
-    start = passage.items[phrase.start].start
+    start = passage.items.starts[phrase.start]
     return bool(mentions.sureness(phrase.start)) or any(
         slot.span.start == start for slot in passage.slots
     )
@@ -125,7 +127,7 @@ def _phrases(passage: Passage, other: Passage) -> dict[str, _Phrase]:
                 runs.append([at, at + 1])
             follows = at + 1, theirs[stem] + 1
     return {
-        passage.sequence[start]: _Phrase(start, end, _marker(passage, start, other))
+        passage.items.stems[start]: _Phrase(start, end, _marker(passage, start, other))
         for start, end in runs
     }
 
@@ -135,7 +137,7 @@ def _single_places(passage: Passage) -> dict[str, int]:
     """Where each content word is that comes only once."""
     content = passage.content
     places, twice = {}, []
-    for at, stem in enumerate(passage.sequence):
+    for at, stem in enumerate(passage.items.stems):
         if stem in places:
             twice.append(stem)
         elif stem in content:
@@ -146,7 +148,7 @@ def _single_places(passage: Passage) -> dict[str, int]:
 
 
 def _marker(passage: Passage, start: int, other: Passage) -> str:
-    stems = ["", "", *passage.sequence[start - 4 if start > 4 else 0 : start]]
+    stems = ["", "", *passage.items.stems[start - 4 if start > 4 else 0 : start]]
     if stems[-2] in DETERMINERS and stems[-1] in passage.content and stems[-1] not in other.content:
         stems.pop()  # An adjective.
     while stems[-1] in DETERMINERS:
@@ -158,20 +160,21 @@ def _marker(passage: Passage, start: int, other: Passage) -> str:
 
 def _spans(passage: Passage, phrases: _Two) -> list[Span]:
     items = passage.items
-    return [Span(items[start].start, items[end - 1].end) for start, end, _ in phrases]
+    return [Span(items.starts[each.start], items.ends[each.end - 1]) for each in phrases]
 
 
 def _written_between(passage: Passage, first: _Phrase, second: _Phrase) -> str:
-    return passage.text[passage.items[first.end - 1].end : passage.items[second.start].start]
+    return passage.text[passage.items.ends[first.end - 1] : passage.items.starts[second.start]]
 
 
 def _between(passage: Passage, x: _Phrase, y: _Phrase) -> list[str]:
-    return passage.sequence[x.end : y.start] if x < y else passage.sequence[y.end : x.start]
+    stems = passage.items.stems
+    return stems[x.end : y.start] if x.start < y.start else stems[y.end : x.start]
 
 
 def _is_mutual(passage: Passage, x: _Phrase, y: _Phrase) -> bool:
     start = min(x.start, y.start)
-    before = passage.sequence[max(0, start - 3) : start]
+    before = passage.items.stems[max(0, start - 3) : start]
     return not _MUTUAL.isdisjoint(before + _between(passage, x, y))
 
 
@@ -197,7 +200,7 @@ def _markers_exchanged(
 def _places_exchanged(one: Passage, other: Passage, here: _Two, there: _Two) -> float:
     """Each of the two stands between the words that the other stood between."""
     between = _between(one, *here)
-    if not between or between != _between(other, *there) or there[0] < there[1]:
+    if not between or between != _between(other, *there) or there[0].start < there[1].start:
         return 0
     linked = set(between) - DETERMINERS
     listed = {"and", "or", "nor"} & set(between) and len(linked) < 4
@@ -207,14 +210,14 @@ def _places_exchanged(one: Passage, other: Passage, here: _Two, there: _Two) -> 
         return 0
     if "," in _written_between(one, *here) and len(between) < 4:
         return 0
-    mine, theirs = ["^", *one.sequence, "$"], ["^", *other.sequence, "$"]
+    mine, theirs = ["^", *one.items.stems, "$"], ["^", *other.items.stems, "$"]
     same_before = mine[here[0].start] == theirs[there[1].start]
     return 7 if same_before and mine[here[1].end + 1] == theirs[there[0].end + 1] else 0
 
 
 def _action(passage: Passage, x: _Phrase, y: _Phrase) -> _Action | None:
     """Who acts, where the two phrases are the subject and object of one clause."""
-    first, second = (x, y) if x < y else (y, x)
+    first, second = (x, y) if x.start < y.start else (y, x)
     if first.marker or second.start - first.end > _LONGEST_GAP:
         return None
     between = _between(passage, x, y)

@@ -27,8 +27,9 @@ def check_strength(support: Support) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
     if len(focus.content) > 2 * len(claim.content) + 3:
         return  # The hedge may belong to a part that the claim doesn't repeat.
-    hedges = [item for item in focus.items if item.key in _HEDGES]
-    if hedges and not _SOFT & claim.stems and not focus.written.endswith("?"):
+    hedged = not _HEDGES.keys().isdisjoint(focus.items.keys)
+    if hedged and not _SOFT & claim.stems and not focus.written.endswith("?"):
+        hedges = [item for item in focus.items if item.key in _HEDGES]
         weight = max(_HEDGES[item.key] for item in hedges)
         yield Finding("adds", [item.span for item in hedges], [], weight)
     if _CERTAIN & claim.stems and _SOFT & focus.stems and not _CERTAIN & focus.stems:

@@ -28,12 +28,12 @@ def check_copied_run(source: Passage, candidate: Passage, longest: int) -> Itera
 def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
     if len(candidate.words) < _PASSAGE_WORDS:
         return
-    replaced, restructured = substitutions(source.keys, candidate.keys)
+    replaced, restructured = substitutions(source.words.keys, candidate.words.keys)
     if len(replaced) >= 0.12 * len(candidate.words) and restructured <= 0.3 * len(replaced):
         yield Finding(
             "word_swap",
-            [source.words[at].span for at, _ in replaced],
-            [candidate.words[at].span for _, at in replaced],
+            [source.words.span(at) for at, _ in replaced],
+            [candidate.words.span(at) for _, at in replaced],
             message=f"The rewrite keeps the source's sentences and swaps {len(replaced)} words.",
         )
 
@@ -41,10 +41,10 @@ def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
 def _shared(
     source: Passage, candidate: Passage, length: int
 ) -> tuple[list[Span], list[Span]] | None:
-    in_source, in_candidate = copied_runs(source.keys, candidate.keys, length)
+    in_source, in_candidate = copied_runs(source.words.keys, candidate.words.keys, length)
     if not in_candidate:
         return None
     return (
-        [source.words[at].span for at in in_source],
-        [candidate.words[at].span for at in in_candidate],
+        [source.words.span(at) for at in in_source],
+        [candidate.words.span(at) for at in in_candidate],
     )

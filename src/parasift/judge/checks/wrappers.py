@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from parasift.judge.findings import Finding
+from parasift.text.cues import lowered
 from parasift.text.reading import Passage
 from parasift.text.span import Span
 
@@ -26,7 +27,7 @@ _ANNOUNCEMENT = (
     r"|as an ai(?: language)?(?: model)?,"
 )
 _PREAMBLE = re.compile(
-    rf"[#*\s]*(?:(?:{_ASSENT})*(?P<announced>{_ANNOUNCEMENT})|(?:{_ASSENT})+)[*\s]*", re.I
+    rf"[#*\s]*(?:(?:{_ASSENT})*(?P<announced>{_ANNOUNCEMENT})|(?:{_ASSENT})+)[*\s]*"
 )
 _SIGN_OFF = re.compile(
     r"[.!?\"\n)](?P<said>\s*\(?(?:(?:i )?hope (?:this|that|it) (?:helps|works|is)"
@@ -35,24 +36,19 @@ _SIGN_OFF = re.compile(
     r"|(?:would you like|do you want) (?:me to|another|more)"
     rf"|(?:note: )?(?:this|the|i(?: have|'ve)?) (?:{_REWRITE}|version) (?:\w+ )?"
     r"(?:keeps|maintains|retains|preserves|conveys|the sentence|the text|it)|note: i\b)"
-    r"[^\n]{0,200})$",
-    re.I,
+    r"[^\n]{0,200})$"
 )
 _REFUSAL = re.compile(
     r"(?:(?:i'm|i am) (?:\w+ )?(?:sorry|afraid)|sorry|i apologi[sz]e|unfortunately"
     r"|as an ai[\w ]{0,30})?"
     r"[, ]*(?:but )?i(?: can't| cannot| won't| will not|(?:'m| am) (?:unable|not able) to) "
-    rf"(?:help|assist|comply|fulfill?|provide|do that|{_REWRITE})",
-    re.I,
+    rf"(?:help|assist|comply|fulfill?|provide|do that|{_REWRITE})"
 )
-_DECLINING = re.compile(r"\b(?:sorry|not|no|cannot|unable|unfortunately|afraid)\b|n't", re.I)
-_AGREEING = re.compile(
-    r"(?:yes|yeah|sure|certainly|of course|absolutely|ok|okay|alright|no)\b", re.I
-)
+_DECLINING = re.compile(r"\b(?:sorry|not|no|cannot|unable|unfortunately|afraid)\b|n't")
+_AGREEING = re.compile(r"(?:yes|yeah|sure|certainly|of course|absolutely|ok|okay|alright|no)\b")
 _OFFERING = re.compile(
     r"\b(?:let (?:me|us) know|tell (?:me|us)|contact|in touch|reach out|anything|questions?|hope"
-    r"|(?:shall|should|can|may) i)\b",
-    re.I,
+    r"|(?:shall|should|can|may) i)\b"
 )
 
 
@@ -63,6 +59,7 @@ class Unwrapped(NamedTuple):
 
 def unwrap(text: str, other: str) -> Unwrapped:
     """Part a cleaned text from its wrappers, unless the other text says such things itself."""
+    text, other = lowered(text), lowered(other)
     start, end = 0, len(text)
     wrappers = []
     opening = _PREAMBLE.match(text)
@@ -84,19 +81,19 @@ def unwrap(text: str, other: str) -> Unwrapped:
 
 def check_refusal(source: Passage, candidate: Passage) -> Iterator[Finding]:
     """The candidate declines the job, where the source declines nothing."""
-    if not _REFUSAL.match(candidate.written):
+    if not _REFUSAL.match(lowered(candidate.written)):
         return
     about_the_job = re.search(_REWRITE, candidate.written) and "writ" not in source.written
-    if about_the_job or not _DECLINING.search(source.written):
+    if about_the_job or not _DECLINING.search(lowered(source.written)):
         message = "One text is a refusal to do the job."
         yield Finding("unrelated", [], candidate.spans, message=message)
 
 
 def _introduces(other: str, announcement: str) -> bool:
     """ "Here are the steps:" is a fair rewrite of "Do as follows:"."""
-    about_rewriting = re.search(rf"\b{_PRODUCT}\b", announcement, re.I)
+    about_rewriting = re.search(rf"\b{_PRODUCT}\b", announcement)
     if about_rewriting:
-        return about_rewriting[0][:6].lower() in other[:100].lower()
+        return about_rewriting[0][:6] in other[:100]
     return bool(re.search(r":(?![\d/])", other[:150]))
 
 

@@ -68,7 +68,7 @@ _DIGIT_TIME_CUE = re.compile(
 _SPELLED_TIME_CUES = frozenset(
     word + joined
     for word in (*CARDINALS, "half", "quarter")
-    for joined in ("", "o", "oclock", "a", "am", "p", "pm")
+    for joined in ("", *word_set("o oclock a am p pm at in this each every tomorrow tonight"))
 )
 
 

@@ -1,7 +1,7 @@
 """Numbers in digits or words: "1,500", "2.5 million", "fifteen hundred", "two and a half"."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from parasift.text.words import word_set
 
@@ -50,7 +50,8 @@ TOKEN = re.compile(
 )
 
 
-class Numeral(NamedTuple):
+@dataclass(slots=True)
+class Numeral:
     value: float
     end: int
     """The index of the first token after it."""
