@@ -7,8 +7,10 @@ from parasift.files.decoding import Text
 from parasift.files.documents.document import Document
 from parasift.files.inputs import Input
 
-_CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
+# Text taken from the web has stray control characters, and other data is hardly ever valid Unicode.
 _MOST_CONTROL = 0.02
+_MOST_CONTROL_IN_UNICODE = 0.25
 # What other encodings look like in Windows-1252: whole words of accents, or a Mac's apostrophe.
 _OTHER_SCRIPT = re.compile(r"[^\x00-\x7f]{3,}")
 _MOST_OTHER_SCRIPT = 0.1
@@ -39,9 +41,15 @@ def decode(source: Input, data: bytes) -> str:
         raise InputError(
             f"{source.name}: is damaged, or in a mix of encodings.\nSave it again as UTF-8."
         )
-    if text is None or "\0" in text or len(_CONTROL.findall(text)) > _MOST_CONTROL * len(text):
+    if text is None or _is_binary(text, is_unicode=not reader.guessed_windows):
         raise InputError(f"{source.name}: is binary or damaged, not text.\nSave it again as text.")
     return text
+
+
+def _is_binary(text: str, *, is_unicode: bool) -> bool:
+    most = _MOST_CONTROL_IN_UNICODE if is_unicode else _MOST_CONTROL
+    nulls, controls = text.count("\0"), len(_CONTROL.findall(text))
+    return nulls > _MOST_CONTROL * len(text) or controls > most * len(text)
 
 
 def _legacy(data: bytes, windows: str | None) -> str | None:
