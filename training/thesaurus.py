@@ -1,66 +1,49 @@
-"""WordNet 3.0 (Debian's `wordnet-base`), as a careless thesaurus would offer it."""
+"""WordNet 3.0, as a careless thesaurus would offer it."""
 
-import re
 from pathlib import Path
 
-_PARTS = ("noun", "verb", "adj", "adv")
+from parasift.text.wordnet import ANTONYM, HYPERNYM, HYPONYM, PARTS, WordNet
+
 _ENDINGS = {"noun": ("", "s"), "verb": ("", "s", "ed", "d", "ing"), "adj": ("",), "adv": ("",)}
 
 
 class Thesaurus:
     def __init__(self, folder: Path) -> None:
-        self._senses: dict[tuple[str, str], list[str]] = {}
-        self._uses: dict[tuple[str, str], int] = {}
-        self._synsets: dict[tuple[str, str], str] = {}
-        for part in _PARTS:
-            for line in _lines(folder / f"index.{part}"):
-                fields = line.split()
-                senses = int(fields[2])
-                self._senses[fields[0], part] = fields[-senses:]
-                self._uses[fields[0], part] = int(fields[-senses - 1])
-            self._synsets |= {(line[:8], part): line for line in _lines(folder / f"data.{part}")}
+        self._wordnet = WordNet.load(folder)
 
     def synonyms(self, word: str) -> list[str]:
         """Of any sense, fitting or not."""
         lemma, part, ending = self._entry(word)
-        senses = self._senses.get((lemma, part), [])
+        senses = self._wordnet.senses(lemma, part)
         found = {each for sense in senses for each in self._words(sense, part)} - {lemma}
         return [_inflected(each, ending) for each in sorted(found)]
 
     def rivals(self, word: str) -> list[str]:
         """Common words that are near in subject and other in sense: opposites, or sister nouns."""
+        wordnet = self._wordnet
         lemma, part, ending = self._entry(word)
-        if (lemma, part) not in self._senses:
+        if not wordnet.senses(lemma, part):
             return []
-        first = self._senses[lemma, part][0]
-        others = self._linked(first, part, "!")
+        first = wordnet.senses(lemma, part)[0]
+        others = wordnet.linked(first, part, ANTONYM)
         if not others and part == "noun":
-            parents = self._linked(first, part, "@")
-            others = [sense for parent in parents for sense in self._linked(parent, part, "~")]
+            parents = wordnet.linked(first, part, HYPERNYM)
+            others = [sense for each in parents for sense in wordnet.linked(each, part, HYPONYM)]
         found = {self._words(sense, part)[0] for sense in others if sense != first} - {lemma}
-        common = [each for each in sorted(found) if self._uses.get((each, part)) and each.isalpha()]
+        common = [each for each in found if wordnet.uses(each, part) > 0 and each.isalpha()]
         return sorted({_inflected(each, ending) for each in common} - {*self.synonyms(word)})
 
     def _entry(self, word: str) -> tuple[str, str, str]:
         entries = [
             (word.removesuffix(ending), part, ending)
-            for part in _PARTS
+            for part in PARTS
             for ending in _ENDINGS[part]
             if word.endswith(ending)
         ]
-        return max(entries, key=lambda entry: self._uses.get(entry[:2], -1))
+        return max(entries, key=lambda entry: self._wordnet.uses(*entry[:2]))
 
     def _words(self, sense: str, part: str) -> list[str]:
-        fields = self._synsets[sense, part].split()
-        words = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
-        return [re.sub(r"\(.*", "", word).lower() for word in words]
-
-    def _linked(self, sense: str, part: str, link: str) -> list[str]:
-        return re.findall(rf" {link} (\d{{8}}) ", self._synsets[sense, part])
-
-
-def _lines(path: Path) -> list[str]:
-    return [line for line in path.read_text("latin-1").splitlines() if not line.startswith(" ")]
+        return [word.lower() for word in self._wordnet.words(sense, part)]
 
 
 def _inflected(lemma: str, ending: str) -> str:
