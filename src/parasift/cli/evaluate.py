@@ -1,4 +1,4 @@
-"""`parasift evaluate`: score a model on labelled pairs, or cross-validate a learner."""
+"""`parasift evaluate`: score a model on labelled pairs, a learner by folds, or detections."""
 
 import json
 from pathlib import Path
@@ -7,12 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parasift.cli import console, judge_options, labelled, table_options
+from parasift.cli.evaluate_detections import Detections, Plot, evaluate_detections, refuse_pan_input
 
 if TYPE_CHECKING:
     from parasift.learn.evaluation import Evaluation
 
 _FOLDS = 10
 
+File = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE", help="A table of labelled pairs (- for a pipe), or a folder of PAN's truth."
+    ),
+]
 Folds = Annotated[
     int | None,
     typer.Option(
@@ -32,7 +39,8 @@ Curve = Annotated[
 
 
 def evaluate(
-    file: labelled.File,
+    context: typer.Context,
+    file: File,
     label: labelled.Label = None,
     model: judge_options.Model = "default",
     task: judge_options.Task = None,
@@ -43,6 +51,8 @@ def evaluate(
     as_json: labelled.Json = False,
     report: labelled.Report = None,
     curve: Curve = None,
+    detections: Detections = None,
+    plot: Plot = None,
     feature_set: labelled.FeatureSet = None,
     learner: labelled.LearnerName = None,
     k: labelled.Neighbours = labelled.K,
@@ -59,11 +69,14 @@ def evaluate(
     max_copied_run: judge_options.MaxCopiedRun = None,
     glossary: judge_options.Glossary = None,
     protect: judge_options.Protect = None,
+    threads: judge_options.Threads = None,
+    device: judge_options.Device = "cpu",
 ) -> None:
-    """Score a model on labelled pairs, or cross-validate a learner.
+    """Score a model on labelled pairs, cross-validate a learner, or measure detections.
 
     A `review` decision counts as not accepted. AUC and the curve go by `score`. With --folds and a
-    trained --model, that model's learner and features are trained anew in each fold.
+    trained --model, that model's learner and features are trained anew in each fold. With
+    --detections, it gives PAN's precision, recall, granularity and plagdet for each class.
 
     \b
     Examples:
@@ -71,7 +84,13 @@ def evaluate(
       parasift evaluate held-out.csv --model my-model --json
       parasift evaluate labelled.csv --folds 10 --group worker --curve curve.csv
       parasift evaluate labelled.csv --folds 10 --repeats 10 --set burrows2013 --learner knn
+      parasift evaluate corpus/ --detections found/ --report report.html
     """
+    if detections:
+        evaluate_detections(context, Path(file), detections, as_json, report, plot)
+        return
+    refuse_pan_input(file, plot)
+
     from parasift.errors import InputError
     from parasift.features.sets import feature_names
     from parasift.files.output import check_outputs
@@ -96,6 +115,7 @@ def evaluate(
                 "Cross-validation measures a learner alone, so a judge's settings, such as --allow "
                 "or --glossary, would do nothing.\nDrop them, or drop --folds."
             )
+        judge_options.compute_of(threads, device).require_cpu("that --folds trains")
         trained = None if model in NAMES else load_model(model, task).trained
         if model == "default":
             settings = Learner(learner or labelled.LEARNER, k, weighting, not unpruned, seed)
@@ -123,7 +143,7 @@ def evaluate(
         with console.waiting("Cross-validating"):
             evaluation = training.cross_validated(folds=folds, repeats=repeats, precision=precision)
     else:
-        judge = judge_options.load_judge(model, task, *standard)
+        judge = judge_options.load_judge(model, task, *standard, threads, device)
         evaluation = labelled.judge_rows(judge, rows, precision)
 
     _write(evaluation, report, curve)

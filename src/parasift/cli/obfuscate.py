@@ -165,7 +165,7 @@ def _disguise(
     from parasift.reuse.obfuscation.methods import Obfuscator
 
     # A mistyped name must not be taken for a text of one word.
-    is_file = os.path.lexists(given) or re.fullmatch(r"\S+\.[a-z]{2,4}", given)
+    is_file = os.path.lexists(given) or re.fullmatch(r"\S+\.[a-z]{2,4}|\S*/\S*", given)
     check_outputs([output], [given if is_file else None, context])
     if output and output.suffix.lower() in (".docx", ".pdf", ".html"):
         raise InputError(f"{output}: the result is plain text.\nName a .txt file.")
