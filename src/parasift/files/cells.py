@@ -2,13 +2,11 @@
 
 import base64
 import datetime
-import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
+from json.encoder import encode_basestring
 from typing import Any, Self
-
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class SpelledNumber(float):
@@ -48,6 +46,8 @@ def as_text(value: Any) -> str:
         return value
     if value is None:
         return ""
+    if type(value) in (float, int):
+        return repr(value)
     if isinstance(value, SpelledNumber):
         return value.spelling
     if isinstance(value, Codes):
@@ -63,20 +63,39 @@ def as_text(value: Any) -> str:
 
 def as_json(value: Any) -> str:
     """A cell or row as JSON on one line. Unlike `json.dumps`, it keeps numbers' spellings."""
-    if value is None or isinstance(value, str | bool):
-        return _encode(value)
-    if isinstance(value, SpelledNumber):
-        return value.spelling
-    if isinstance(value, int | Decimal):
-        return str(value)
-    if isinstance(value, float):
-        return str(value) if math.isfinite(value) else "null"
-    if isinstance(value, Mapping):
-        members = (f"{_encode(as_text(key))}: {as_json(item)}" for key, item in value.items())
-        return "{" + ", ".join(members) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(as_json, value)) + "]"
-    return _encode(as_text(value))
+    return _SPELLERS.get(type(value), _other_json)(value)
+
+
+def _other_json(value: Any) -> str:
+    for kind, spell in _SPELLERS.items():
+        if isinstance(value, kind):
+            return spell(value)
+    return encode_basestring(as_text(value))
+
+
+def _object_json(members: Mapping[Any, Any]) -> str:
+    spelled = [
+        f"{encode_basestring(as_text(key))}: {_SPELLERS.get(type(item), _other_json)(item)}"
+        for key, item in members.items()
+    ]
+    return "{" + ", ".join(spelled) + "}"
+
+
+def _array_json(items: Iterable[Any]) -> str:
+    return "[" + ", ".join(map(as_json, items)) + "]"
+
+
+# A subclass comes before its base.
+_SPELLERS: dict[type, Callable[[Any], str]] = {
+    type(None): lambda _: "null",
+    str: encode_basestring,
+    bool: lambda value: "true" if value else "false",
+    SpelledNumber: lambda value: value.spelling,
+    float: lambda value: str(value) if math.isfinite(value) else "null",
+    **dict.fromkeys((int, Decimal), str),
+    **dict.fromkeys((dict, Mapping), _object_json),
+    **dict.fromkeys((Codes, list, tuple), _array_json),
+}
 
 
 def as_utf8(text: str) -> bytes:

@@ -22,6 +22,9 @@ class Column:
 
     def get(self, cells: Mapping[str, Any]) -> Any:
         """The value in a row, or None. A path through a list of objects gives a list."""
+        first = self.steps[0]
+        if len(self.steps) == 1 and type(first) is str:
+            return cells.get(first)
         return _follow(cells, self.steps)
 
     def split(self, cells: dict[str, Any]) -> list[dict[str, Any]]:

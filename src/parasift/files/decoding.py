@@ -1,6 +1,7 @@
 """Bytes to text, in any usual encoding, as a stream."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -18,7 +19,6 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 _HEAD_BYTES = 16
 
 
@@ -68,7 +68,7 @@ class Text:
                 text = "".join(held)
                 # A last CR waits for the next piece, which may start with its LF.
                 end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
-                lines, held = _LINE.findall(text, 0, end), [text[end:]]
+                lines, held = io.StringIO(text[:end], newline="").readlines(), [text[end:]]
                 count += len(lines)
                 yield from lines
             if sum(map(len, held)) > MAX_ROW_CHARACTERS:

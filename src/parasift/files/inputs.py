@@ -1,6 +1,7 @@
 """The bytes of a file or pipe, unpacked if gzipped, and readable more than once."""
 
 import gzip
+import hashlib
 import io
 import os
 import sys
@@ -77,6 +78,12 @@ class Input:
             self._unpacked = self._temporary()
             self._unpacked.writelines(self.chunks())
         return self._unpacked
+
+    def digest(self) -> str | None:
+        """A hash of the bytes, or None for a pipe, whose bytes may be still to come."""
+        if self.is_pipe:
+            return None
+        return hashlib.file_digest(io.BufferedReader(_Cursor(self)), "sha256").hexdigest()
 
     def stop_keeping(self) -> None:
         """Promise that the next reading is the last, so that an endless pipe fills no disk."""

@@ -1,5 +1,7 @@
 """Files that appear whole or not at all, and never in place of an input."""
 
+import glob
+import hashlib
 import os
 import secrets
 import shutil
@@ -14,6 +16,7 @@ from parasift.errors import InputError
 from parasift.files.inputs import PIPE, PathLike
 
 STANDARD_OUTPUT = (PIPE, "/dev/stdout")
+_LONGEST_NAME = 160  # in bytes, which leaves room for endings
 _RENAME = "Choose another name for the output."
 
 
@@ -33,7 +36,7 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
             yield file
         return
     target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    draft = beside(target, f"{secrets.token_hex(4)}.partial")
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -47,6 +50,22 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
             error.filename = str(path)
         raise
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def beside(path: PathLike, ending: str) -> Path:
+    """The name of a hidden file that belongs to this output, and to no other."""
+    target = Path(path).resolve()
+    name = target.name
+    if len(spelled := os.fsencode(name)) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME // 4] + hashlib.sha256(spelled).hexdigest()[:16]
+    return target.with_name(f".{name}.{ending}")
+
+
+def remove_drafts(path: PathLike) -> None:
+    """Clear away what `open_output` left when its process was killed."""
+    start = beside(path, "")
+    for draft in start.parent.glob(f"{glob.escape(start.name)}{'[0-9a-f]' * 8}.partial"):
         draft.unlink(missing_ok=True)
 
 

@@ -2,12 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from parasift.errors import InputError
 from parasift.files.cells import as_text, is_blank
@@ -29,8 +28,7 @@ _HALF_SURROGATE = re.compile("[\ud800-\udfff]")
 _OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
-@dataclass(frozen=True, slots=True)
-class PairRow:
+class PairRow(NamedTuple):
     """One pair, with its row's cells as in the file. `where` names the file and line."""
 
     cells: dict[str, Any]
@@ -96,6 +94,10 @@ class PairFile:
         """The column that the user named with `option`, such as `--label`."""
         return find_column(wanted, self.columns, self._sample, self.name, option)
 
+    def digests(self) -> list[str | None]:
+        """What tells these input files from changed ones. A pipe or a folder has nothing."""
+        return [source.digest() for source in self._inputs]
+
     def survey(self) -> int:
         """Read to the end, to check and count the pairs and to find every column."""
         if self.total is None:
@@ -123,11 +125,13 @@ class PairFile:
                 self._fill(row)
                 short += 1
             time = row.cells.get(self._seconds_column) if self._seconds_column else None
-            seconds = None if is_blank(time) else as_seconds(time)
-            odd_times += seconds is None and not is_blank(time)
+            seconds = None
+            if not is_blank(time):
+                seconds = as_seconds(time)
+                odd_times += seconds is None
             for cells in self._split(row.cells):
-                source = _text(self.source_column, cells, row.where, "--source")
-                candidate = _text(self.candidate_column, cells, row.where, "--candidate")
+                source = text_in(self.source_column, cells, row.where, "--source")
+                candidate = text_in(self.candidate_column, cells, row.where, "--candidate")
                 yield PairRow(cells, source, candidate, seconds, row.where)
         self.blank_rows, self._short_rows, self._odd_times = blank, short, odd_times
 
@@ -147,8 +151,11 @@ class PairFile:
         row.cells.update(dict.fromkeys(self.columns[len(row.cells) :], ""))
 
 
-def _text(column: Column, cells: dict[str, Any], where: str, option: str) -> str:
+def text_in(column: Column, cells: Mapping[str, Any], where: str, option: str) -> str:
+    """The text to judge in a row's cell, which `option` names. A missing one is empty."""
     value = column.get(cells)
+    if type(value) is str and value.isascii():
+        return value
     if isinstance(value, list | dict):
         kind, step = ("a list", 0) if isinstance(value, list) else ("an object", [*value, ""][0])
         raise InputError(
@@ -160,7 +167,7 @@ def _text(column: Column, cells: dict[str, Any], where: str, option: str) -> str
     if isinstance(value, float) and math.isnan(value):  # how pandas writes a missing text
         return ""
     text = as_text(value)
-    return text if text.isascii() else _HALF_SURROGATE.sub("\ufffd", text)
+    return _HALF_SURROGATE.sub("\ufffd", text)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from parasift.files.roles import Wanted
 from parasift.files.table import Row, Table
 
 _SPACE = re.compile(r"[\s\ufeff]*")
+_NEXT_LINE = re.compile(r"\r?\n(?=\{)")
 _LONGEST_TOKEN = 16  # an error this near the end of what was read may be only a cut `-Infinity`
 _DEEPEST = 100
 
@@ -53,6 +54,8 @@ class _Scanner:
 
     def peek(self) -> str:
         """The next character after any white space, or nothing at the end."""
+        if (mark := self._buffer[self._at : self._at + 1]) == "{":
+            return mark
         while True:
             space = _SPACE.match(self._buffer, self._at)
             self._advance(space.end() if space else self._at)
@@ -81,11 +84,25 @@ class _Scanner:
                 raise self.broken(str(error)) from error
             except RecursionError as error:
                 raise self.broken("nested too deeply") from error
-            brackets = sum(self._buffer.count(mark, self._at, end) for mark in "[{")
-            if brackets > _DEEPEST and _is_too_deep(value):
+            spelled = self._buffer[self._at : end]
+            if spelled.count("[") + spelled.count("{") > _DEEPEST and _is_too_deep(value):
                 raise self.broken("nested too deeply")
             self._advance(end)
             return value
+
+    def plain_lines(self) -> Iterator[Row]:
+        """A quick way through objects that each start a line. `value` deals with anything else."""
+        buffer = self._buffer
+        while start := _NEXT_LINE.match(buffer, self._at):
+            try:
+                cells, end = _DECODER.raw_decode(buffer, start.end())
+            except (ValueError, RecursionError):
+                return
+            spelled = buffer[start.end() : end]
+            if "\n" in spelled or spelled.count("[") + spelled.count("{") > _DEEPEST:
+                return
+            self._at, self.line = end, self.line + 1
+            yield _row(cells, self.where)
 
     def broken(self, cause: str) -> InputError:
         return InputError(f"{self.where}: broken JSON ({cause}).\nMend or remove that row.")
@@ -150,6 +167,7 @@ def _stream(scanner: _Scanner) -> Iterator[Row]:
             yield from _array(scanner)
         else:
             yield _next_row(scanner)
+            yield from scanner.plain_lines()
         last_line = scanner.line
         scanner.take(",")
 

@@ -37,16 +37,35 @@ def read_parquet(source: Input) -> Table:
 
 def _values(array: Any) -> list[Any]:
     try:
-        return list(array.to_pylist())
+        return list(_in_microseconds(array).to_pylist())
     except (ValueError, OverflowError):
         return [_value(array.slice(at, 1)) for at in range(len(array))]
 
 
 def _value(cell: Any) -> Any:
     try:
-        return cell[0].as_py()
+        return _in_microseconds(cell)[0].as_py()
     except (ValueError, OverflowError):
         return ArrowText(cell.to_string(skip_new_lines=True, container_window=2**30)[1:-1], cell[0])
+
+
+def _in_microseconds(array: Any) -> Any:
+    """Or a ValueError. Else what nanoseconds become depends on whether pandas is installed."""
+    return array.cast(_coarser(array.type)) if "[ns" in str(array.type) else array
+
+
+def _coarser(kind: Any) -> Any:
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_coarser(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(_coarser(kind.key_type), _coarser(kind.item_type))
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return pa.large_list(_coarser(kind.value_type))
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
 
 
 @contextmanager

@@ -41,18 +41,21 @@ class _Column:
         typed = nothing if self._mixed else self._inferred(values)
         if typed is None:
             self._mixed, self.type, typed = True, pa.string(), nothing
+        if typed.type == pa.string():
+            return typed, nothing
         texts = [None if value is None else as_utf8(as_text(value)) for value in values]
         return typed, pa.array(texts, pa.string())
 
     def final(self, typed: Any, text: Any) -> Any:
         if self._mixed:
-            return text
+            return typed if typed.type == pa.string() else text
         return typed if typed.type == self.type else pa.array(typed.to_pylist(), self.type)
 
     def _inferred(self, values: list[Any]) -> Any:
-        leaves = list(_leaves(values))
+        types = set(map(type, values)) - {type(None)}
+        leaves = [] if types == {str} else list(_leaves(values))
         self._has_big_integers |= any(type(v) is int and abs(v) > _EXACT_INTEGERS for v in leaves)
-        kinds = {float if isinstance(v, float) else type(v) for v in values if v is not None}
+        kinds = {float if issubclass(kind, float) else kind for kind in types}
         if (len(kinds) > 1 and kinds != {int, float}) or any(map(_is_inexact, leaves)):
             return None
         try:

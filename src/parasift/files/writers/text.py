@@ -9,20 +9,23 @@ from parasift.files.cells import as_json, as_text, as_utf8
 from parasift.files.header import heading_of
 from parasift.files.table import WriteRow
 
-# In TSV a quote inside a cell is left alone, which suits both `cut` and CSV parsers.
-_NEEDS_QUOTES = {",": re.compile(r'[",\r\n]'), "\t": re.compile(r'^"|[\t\r\n]')}
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
 @contextmanager
 def write_delimited(file: IO[bytes], columns: Sequence[str], separator: str) -> Iterator[WriteRow]:
-    needs_quotes = _NEEDS_QUOTES[separator].search
+    def quoted(cell: str) -> str:
+        # In TSV a quote inside a cell is left alone, which suits both `cut` and CSV parsers.
+        has_quote = '"' in cell and (separator == "," or cell[0] == '"')
+        if has_quote or separator in cell or "\n" in cell or "\r" in cell:
+            return '"' + cell.replace('"', '""') + '"'
+        return cell
 
     def write_line(cells: Iterable[str]) -> None:
-        quoted = ('"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells)
-        file.write(as_utf8(separator.join(quoted) + "\n"))
+        file.write(as_utf8(separator.join(map(quoted, cells)) + "\n"))
 
     write_line(map(heading_of, columns))
-    yield lambda row: write_line(as_text(row.get(column)) for column in columns)
+    yield lambda row: write_line(map(as_text, map(row.get, columns)))
 
 
 @contextmanager
@@ -49,4 +52,7 @@ def write_json(file: IO[bytes]) -> Iterator[WriteRow]:
 
 def _line(row: Mapping[str, Any]) -> bytes:
     """A row as JSON, with no character that any reader would take for a line's end."""
-    return as_utf8(re.sub("[\x85\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04x}", as_json(row)))
+    line = as_json(row)
+    if not line.isascii():
+        line = _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return as_utf8(line)

@@ -1,17 +1,21 @@
 """An xlsx workbook of one sheet, in which text is always text and never a formula."""
 
 import datetime
+import errno
 import math
+import os
 import re
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import IO, Any
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.writer.excel import ExcelWriter
 
 from parasift.errors import InputError
 from parasift.files.cells import as_text
@@ -22,9 +26,19 @@ _MOST_ROWS = 1_048_575  # below the header
 _MOST_COLUMNS = 16_384
 _MOST_CHARACTERS = 32_767
 _MOST_DIGITS = 15
+_NO_DATE = (1980, 1, 1, 0, 0, 0)  # the earliest that a zip can hold
 _CURE = "Write CSV, JSON Lines or Parquet instead."
 # What XML can't hold or would alter, and an underscore that would read as the start of an escape.
 _TO_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+class _UndatedZip(zipfile.ZipFile):
+    """So that the same rows give the same bytes, whenever they are written."""
+
+    def open(self, name: str | zipfile.ZipInfo, *rest: Any, **options: Any) -> IO[bytes]:
+        if isinstance(name, zipfile.ZipInfo):
+            name.date_time = _NO_DATE
+        return super().open(name, *rest, **options)
 
 
 def check_fits(cells: Mapping[str, Any], number: int, where: str) -> None:
@@ -45,6 +59,19 @@ def check_fits(cells: Mapping[str, Any], number: int, where: str) -> None:
 
 @contextmanager
 def write_workbook(file: IO[bytes], columns: Sequence[str], name: str) -> Iterator[WriteRow]:
+    try:
+        with _workbook(file, columns, name) as write:
+            yield write
+    except Exception as error:
+        if type(error).__name__ != "SerialisationError":
+            raise
+        # lxml, which openpyxl uses where it finds it, has its own error for a full disk.
+        number = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+        raise OSError(number, os.strerror(number)) from error
+
+
+@contextmanager
+def _workbook(file: IO[bytes], columns: Sequence[str], name: str) -> Iterator[WriteRow]:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("parasift")
     sheet.freeze_panes = "A2"
@@ -60,10 +87,13 @@ def write_workbook(file: IO[bytes], columns: Sequence[str], name: str) -> Iterat
     try:
         yield write
     except BaseException:
-        sheet.close()
+        with suppress(Exception):  # It may be the sheet's own file that failed.
+            sheet.close()
         raise
     with tempfile.TemporaryFile() as whole:  # a zip is written with seeks, which `file` may lack
-        book.save(whole)
+        book.properties.created = book.properties.modified = datetime.datetime(*_NO_DATE)
+        with _UndatedZip(whole, "w", zipfile.ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).save()
         whole.seek(0)
         shutil.copyfileobj(whole, file)
 
