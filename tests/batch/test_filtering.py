@@ -9,6 +9,7 @@ import pytest
 from parasift import Judge
 from parasift.batch.filtering import FilterRun, FilterSettings, decisions_named, judged
 from parasift.batch.verdict_columns import VerdictColumns
+from parasift.batch.workers import Workers
 from parasift.errors import InputError
 from parasift.files.formats import FORMATS
 from parasift.files.pairs import PairRow, open_pairs
@@ -106,4 +107,5 @@ def test_an_overlong_text_is_a_verdict_but_does_not_fit_a_workbook(run, tmp_path
 
 def test_an_endless_stream_is_judged_as_it_comes(judge):
     rows = (PairRow({"n": n}, "It rains.", "It rains.", None, "") for n in count())
-    assert [row.cells["n"] for row, _ in islice(judged(rows, judge), 3)] == [0, 1, 2]
+    results = judged(rows, Workers(judge).judge, judge.signature)
+    assert [row.cells["n"] for row, _ in islice(results, 3)] == [0, 1, 2]

@@ -12,6 +12,7 @@ def test_tables_have_even_columns():
 
 def test_a_log_gets_progress_with_time_left(capsys, monkeypatch):
     monkeypatch.setattr(console, "_LOG_SECONDS", 0)
+    monkeypatch.setattr(console, "_UPDATE_SECONDS", 0)
     assert list(console.track("ab", "Judging", 2)) == ["a", "b"]
     first = capsys.readouterr().err.splitlines()[0]
     assert first.startswith("Judging: 1 of 2, ")

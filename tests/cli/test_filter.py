@@ -117,16 +117,17 @@ def start(*arguments, **options):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_stopped_run_leaves_nothing(stop, tmp_path):
+def test_a_stopped_run_leaves_no_output_and_no_draft(stop, tmp_path):
     with start("-", "-o", "out.jsonl", "--report", "r.html", cwd=tmp_path) as process:
-        while len(list(tmp_path.iterdir())) < 2:
+        while not any(path.stat().st_size for path in tmp_path.glob(".*.resume")):
             process.stdin.write(f"{json.dumps(COPY)}\n".encode() * 50)
             process.stdin.flush()
         process.send_signal(stop)
         _, errors = process.communicate()
     assert process.returncode == 128 + stop
     assert b"Traceback" not in errors
-    assert list(tmp_path.iterdir()) == []
+    assert b"run the same command with --resume" in errors
+    assert [path.name for path in tmp_path.iterdir()] == [".out.jsonl.resume"]
 
 
 def test_a_closed_pipe_is_quiet():

@@ -1,5 +1,6 @@
 """Whether one text copies another, whole or nearly, and an index to ask that of many at once."""
 
+import hashlib
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -66,6 +67,13 @@ class CopyIndex:
 
     def __len__(self) -> int:
         return len(self._texts)
+
+    def digest(self) -> str:
+        """A hash of the texts, wherever they stand."""
+        digest = hashlib.sha256()
+        for words, _ in self._texts:
+            digest.update(f"{words!a}\n".encode())
+        return digest.hexdigest()
 
     def find(self, text: str) -> str | None:
         """The place of a text that this one copies, if there is one."""

@@ -2,19 +2,23 @@
 
 import random
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from itertools import tee
 from typing import Any
 
-from parasift.batch.selection import Exclusions, best_of_groups
+from parasift.batch.journal import Journal
+from parasift.batch.judging import JudgeChunks, verdicts_of
+from parasift.batch.recipe import Recipe
+from parasift.batch.selection import Exclusions, Judged, best_of_groups
 from parasift.batch.tally import DECISIONS, Tally
 from parasift.batch.verdict_columns import VerdictColumns
+from parasift.batch.workers import Workers
 from parasift.errors import InputError
 from parasift.files.inputs import PathLike
 from parasift.files.pairs import PairFile, PairRow
 from parasift.files.writing import open_writer, output_format
 from parasift.judge.judge import Judge
-from parasift.judge.verdict import Verdict
 from parasift.learn.labels import group_column
 from parasift.text.pair import Pair
 
@@ -45,6 +49,12 @@ class FilterSettings:
         if self.group is not None and self.best is None:
             raise InputError("--group says where --best chooses.\nAdd --best N, or drop --group.")
 
+    def flags(self) -> dict[str, Any]:
+        """For a journal: each setting under the name that users know."""
+        flags = {"output-format": self.format, "keep": sorted(self.keep), **asdict(self.columns)}
+        flags |= {"sample": self.sample, "seed": self.seed, "best": self.best, "group": self.group}
+        return {f"--{name}": value for name, value in flags.items()}
+
 
 def decisions_named(names: Iterable[str]) -> list[str]:
     """The decisions in `--keep` values, each of which may hold several. None at all means all."""
@@ -59,7 +69,14 @@ def decisions_named(names: Iterable[str]) -> list[str]:
 class FilterRun:
     """A run whose input has been found fit for its output, before any judge is needed."""
 
-    def __init__(self, pairs: PairFile, output: PathLike, settings: FilterSettings) -> None:
+    def __init__(
+        self,
+        pairs: PairFile,
+        output: PathLike,
+        settings: FilterSettings,
+        exclusions: Exclusions | None = None,
+    ) -> None:
+        """`exclusions` are those of the settings, where they have been read already."""
         self._pairs = pairs
         self._output = output
         self._settings = settings
@@ -79,21 +96,46 @@ class FilterRun:
 
             for number, row in enumerate(self._rows(), 1):
                 check_fits(row.cells, number, row.where)
-        self._exclusions = Exclusions(settings.exclude) if settings.exclude else None
+        self._exclusions = exclusions
+        if settings.exclude and not exclusions:
+            self._exclusions = Exclusions(settings.exclude)
+
+    def identity(self, recipe: Recipe) -> dict[str, Any]:
+        """All that must be as it was for a run to be resumed."""
+        return {
+            "the input": self._pairs.digests(),
+            **recipe.identity(),
+            "--source": str(self._pairs.source_column),
+            "--candidate": str(self._pairs.candidate_column),
+            **self._settings.flags(),
+            "the text to --exclude": self._exclusions and self._exclusions.digest(),
+        }
 
     def run(
         self,
         judge: Judge,
         *,
+        recipe: Recipe | None = None,
+        jobs: int | None = 1,
+        journal: Journal | None = None,
+        part: int = 0,
         watch: Watch = lambda items, _: items,
         finish: Callable[[Tally], object] = lambda _: None,
     ) -> Tally:
-        """Judge and write. `watch` sees the rows go by; `finish` runs before the output appears."""
-        tally = Tally()
+        """Judge and write. `watch` sees the rows go by; `finish` runs before the output appears.
+
+        `recipe` and `jobs` are as for `Workers`, and `part` as for `Tally`.
+        """
+        tally = Tally(part)
         columns = self._settings.columns
-        types = columns.types(self._pairs)
-        with open_writer(self._output, self._header, format=self._format, types=types) as write:
-            for row, verdict in self._verdicts(judge, watch):
+        types = columns.types(self._pairs) if self._format == "parquet" else None
+        with (
+            open_writer(self._output, self._header, format=self._format, types=types) as write,
+            Workers(judge, recipe, jobs) as workers,
+        ):
+            chunks = partial(journal.through, workers.judge) if journal else workers.judge
+            results = watch(judged(self._rows(), chunks, judge.signature), self._total)
+            for row, verdict in self._selected(results):
                 tally.add(row, verdict)
                 if verdict.decision in self._settings.keep:
                     write(columns.cells(row, verdict))
@@ -101,8 +143,7 @@ class FilterRun:
             finish(tally)
         return tally
 
-    def _verdicts(self, judge: Judge, watch: Watch) -> Iterable[tuple[PairRow, Verdict]]:
-        results = watch(judged(self._rows(), judge), self._total)
+    def _selected(self, results: Iterable[Judged]) -> Iterable[Judged]:
         if exclusions := self._exclusions:
             results = ((row, exclusions.applied(row, verdict)) for row, verdict in results)
         if self._settings.best:
@@ -117,8 +158,8 @@ class FilterRun:
         return (row for at, row in enumerate(self._pairs) if at in chosen)
 
 
-def judged(rows: Iterable[PairRow], judge: Judge) -> Iterator[tuple[PairRow, Verdict]]:
+def judged(rows: Iterable[PairRow], judge: JudgeChunks, signature: str) -> Iterator[Judged]:
     """Each row with its verdict. Only the rows that the judge has read ahead are held."""
     ahead, behind = tee(rows)
     pairs = (Pair(row.source, row.candidate, work_seconds=row.work_seconds) for row in ahead)
-    return zip(behind, judge.check_many(pairs), strict=True)
+    return zip(behind, verdicts_of(pairs, judge, signature), strict=True)

@@ -3,12 +3,13 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import groupby
 
 from parasift.batch.copies import CopyIndex, is_near_copy, words_of
-from parasift.errors import InputError
+from parasift.batch.packing import pack_verdicts, unpack_verdicts
+from parasift.errors import InputError, StorageError
 from parasift.files.cells import as_text
 from parasift.files.columns import Column
 from parasift.files.inputs import PathLike
@@ -30,6 +31,9 @@ Judged = tuple[PairRow, Verdict]
 class Exclusions:
     def __init__(self, paths: Sequence[PathLike]) -> None:
         self._index = CopyIndex(each for path in paths for each in _some_texts(path))
+
+    def digest(self) -> str:
+        return self._index.digest()
 
     def applied(self, row: PairRow, verdict: Verdict) -> Verdict:
         in_source, in_candidate = map(self._index.find, (row.source, row.candidate))
@@ -60,14 +64,15 @@ def best_of_groups(
     A group's rows may lie anywhere, so all are judged first, and then read `again`. Meanwhile the
     verdicts wait in a temporary database, and memory doesn't grow with the file.
     """
-    with closing(sqlite3.connect("")) as database:
+    with _temporary_database() as database:
         database.executescript(
             "CREATE TABLE verdicts (number INTEGER PRIMARY KEY, verdict);"
             "CREATE TABLE entrants (number, team, score, words, place);"
             "CREATE TABLE losers (number INTEGER PRIMARY KEY, evidence);"
         )
         for number, (row, verdict) in enumerate(judged):
-            database.execute("INSERT INTO verdicts VALUES (?, ?)", (number, _packed(verdict)))
+            packed, signature = pack_verdicts([verdict]), verdict.signature
+            database.execute("INSERT INTO verdicts VALUES (?, ?)", (number, packed))
             if verdict.decision == "accept":
                 # A blank cell is no group; a number can't be taken for a name.
                 name = " ".join(as_text(group.get(row.cells)).split())
@@ -86,11 +91,23 @@ def best_of_groups(
             "SELECT verdict, evidence FROM verdicts LEFT JOIN losers USING (number) ORDER BY number"
         )
         for row, (packed, lost) in zip(again, results, strict=True):
-            verdict = _unpacked(packed)
+            [verdict] = unpack_verdicts(packed, signature)
             if lost:
                 reason, message = json.loads(lost)
                 verdict = _rejected(verdict, Evidence(reason, message, [], []))
             yield row, verdict
+
+
+@contextmanager
+def _temporary_database() -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect("")) as database:
+            yield database
+    except sqlite3.OperationalError as error:
+        raise StorageError(
+            f"--best can't keep its verdicts in a temporary file: {error}.\n"
+            "Free some space, or name another folder in TMPDIR."
+        ) from error
 
 
 def _losers(ranked: Iterable[tuple[object, int, str, str]], most: int) -> Iterator[tuple[int, str]]:
@@ -110,15 +127,3 @@ def _losers(ranked: Iterable[tuple[object, int, str, str]], most: int) -> Iterat
 def _rejected(verdict: Verdict, why: Evidence) -> Verdict:
     reasons, evidence = [why.reason, *verdict.reasons], [why, *verdict.evidence]
     return replace(verdict, decision="reject", reasons=reasons, evidence=evidence)
-
-
-def _packed(verdict: Verdict) -> str:
-    return json.dumps(verdict.to_dict())
-
-
-def _unpacked(packed: str) -> Verdict:
-    fields = json.loads(packed)
-    for item in fields["evidence"]:
-        for side in ("source_spans", "candidate_spans"):
-            item[side] = [Span(*span) for span in item[side]]
-    return Verdict(**fields | {"evidence": [Evidence(**item) for item in fields["evidence"]]})

@@ -1,10 +1,12 @@
 """What a run has found so far, in memory that doesn't grow with the file."""
 
+import json
 import random
 from collections import Counter
 from dataclasses import dataclass
 from typing import get_args
 
+from parasift.batch.packing import pack_verdicts, unpack_verdicts
 from parasift.batch.selection import SELECTION_REASONS
 from parasift.files.pairs import PairRow
 from parasift.judge.reasons import REASONS
@@ -19,7 +21,8 @@ _EXAMPLES = 4
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    number: int
+    place: tuple[int, int]
+    """The part of the input, and the pair's number in it."""
     row: PairRow
     verdict: Verdict
 
@@ -30,39 +33,69 @@ class Tally:
     `grid` counts pairs by decision, rewording bin and meaning bin; `scores`, by rounded score.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, part: int = 0) -> None:
+        """`part` numbers the shard that is counted, where the input has several."""
+        self._part = part
         self.pairs = 0
         self.written = 0
         self.decisions: Counter[str] = Counter()
         self.grid: Counter[tuple[str, int, int]] = Counter()
         self.scores = [0] * (SCORE_STEPS + 1)
-        self._reasons: Counter[str] = Counter()
+        self._kinds: Counter[str] = Counter()
         self._drawn: dict[str, list[tuple[tuple[int, float], Example]]] = {}
-        self._random = random.Random(0)
+        self._random = random.Random(part)
 
     def add(self, row: PairRow, verdict: Verdict) -> None:
         self.pairs += 1
         self.decisions[verdict.decision] += 1
         self.scores[round(verdict.score * SCORE_STEPS)] += 1
-        self._reasons.update(verdict.reasons)
         self.grid[verdict.decision, _bin(verdict.rewording), _bin(verdict.meaning)] += 1
         for place, kind in enumerate(verdict.reasons or [verdict.decision]):
+            self._kinds[kind] += 1
             # Pairs whose worst reason this is come first: they show it most plainly.
-            ticket = (min(place, 1), self._random.random())
-            drawn = self._drawn.setdefault(kind, [])
+            ticket = (place > 0, self._random.random())
+            drawn = self._drawn.get(kind, ())
             if len(drawn) < _EXAMPLES or ticket < drawn[-1][0]:
-                drawn.append((ticket, Example(self.pairs, row, verdict)))
-                drawn.sort(key=lambda entry: entry[0])
-                del drawn[_EXAMPLES:]
+                self._draw(kind, ticket, Example((self._part, self.pairs), row, verdict))
+
+    def packed(self) -> str:
+        """As JSON, for `merge`. Of an example's row, only the texts and place are kept."""
+        drawn = [
+            (kind, ticket, each.place, each.row[1:], pack_verdicts([each.verdict]).decode())
+            for kind, entries in self._drawn.items()
+            for ticket, each in entries
+        ]
+        counts = self.written, self.scores, self._kinds, list(self.grid.items())
+        return json.dumps([*counts, drawn])
+
+    def merge(self, packed: str, signature: str) -> None:
+        """Add another part's tally. The order in which parts come makes no difference."""
+        written, scores, kinds, grid, drawn = json.loads(packed)
+        self.pairs += sum(scores)
+        self.written += written
+        self.scores = [ours + theirs for ours, theirs in zip(self.scores, scores, strict=True)]
+        self._kinds.update(kinds)
+        for (decision, rewording, meaning), count in grid:
+            self.decisions[decision] += count
+            self.grid[decision, rewording, meaning] += count
+        for kind, ticket, place, row, verdicts in drawn:
+            [verdict] = unpack_verdicts(verdicts.encode(), signature)
+            self._draw(kind, tuple(ticket), Example(tuple(place), PairRow({}, *row), verdict))
+
+    def _draw(self, kind: str, ticket: tuple[int, float], example: Example) -> None:
+        drawn = self._drawn.setdefault(kind, [])
+        drawn.append((ticket, example))
+        drawn.sort(key=lambda entry: entry[0])
+        del drawn[_EXAMPLES:]
 
     def reasons(self) -> list[tuple[str, int]]:
         """Each reason given and its count: the commonest first, and of those the worst."""
-        given = [(reason, self._reasons[reason]) for reason in MEANINGS if self._reasons[reason]]
+        given = [(reason, self._kinds[reason]) for reason in MEANINGS if self._kinds[reason]]
         return sorted(given, key=lambda entry: -entry[1])
 
     def examples(self, kind: str) -> list[Example]:
         """Pairs with a reason, or accepted ones for `accept`, in input order."""
-        return sorted((entry[1] for entry in self._drawn.get(kind, [])), key=lambda e: e.number)
+        return sorted((entry[1] for entry in self._drawn.get(kind, [])), key=lambda e: e.place)
 
     def share(self, count: int) -> float:
         return count / self.pairs if self.pairs else 0.0

@@ -3,7 +3,8 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from typing import TypeVar
@@ -12,6 +13,8 @@ T = TypeVar("T")
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOG_SECONDS = 10
+_UPDATE_SECONDS = 0.1
+_RATE_SECONDS = 60
 
 
 def printable(text: str) -> str:
@@ -52,12 +55,27 @@ def track(items: Iterable[T], label: str, total: int | None, *, bar: bool = True
     return _with_lines(items, label, total)
 
 
-def _status(done: int, total: int | None, seconds: float) -> str:
-    rate = done / max(seconds, 1e-9)
+def _statuses(
+    items: Iterable[T], total: int | None, show: Callable[[int, str], None]
+) -> Iterator[T]:
+    """The rate is the recent one: a resumed run races through what it had saved."""
+    recent = deque([(0, time.monotonic())])
+    for done, item in enumerate(items, 1):
+        if (now := time.monotonic()) >= recent[-1][1] + _UPDATE_SECONDS:
+            while len(recent) > 1 and recent[1][1] < now - _RATE_SECONDS:
+                recent.popleft()
+            rate = (done - recent[0][0]) / max(now - recent[0][1], 1e-9)
+            recent.append((done, now))
+            show(done, _status(done, total, rate))
+        yield item
+
+
+def _status(done: int, total: int | None, rate: float) -> str:
+    speed = f"{rate:,.0f} a second" if rate >= 1 else f"{3600 * rate:,.0f} an hour"
     if total is None:
-        return f"{done:,}, {rate:,.0f} a second"
+        return f"{done:,}, {speed}"
     left = timedelta(seconds=round(max(total - done, 0) / rate))
-    return f"{done:,} of {total:,}, {rate:,.0f} a second, {left} left"
+    return f"{done:,} of {total:,}, {speed}, {left} left"
 
 
 def _with_bar(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
@@ -72,18 +90,19 @@ def _with_bar(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(label, total=total, status="")
-        start = time.monotonic()
-        for done, item in enumerate(items, 1):
-            status = _status(done, total, time.monotonic() - start)
-            progress.update(task, completed=done, status=status)
-            yield item
+        yield from _statuses(
+            items, total, lambda done, status: progress.update(task, completed=done, status=status)
+        )
 
 
 def _with_lines(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
     start = time.monotonic()
     due = start + _LOG_SECONDS
-    for done, item in enumerate(items, 1):
+
+    def show(_: int, status: str) -> None:
+        nonlocal due
         if (now := time.monotonic()) >= due:
-            note(f"{label}: {_status(done, total, now - start)}")
+            note(f"{label}: {status}")
             due = now + max(_LOG_SECONDS, (now - start) / 10)
-        yield item
+
+    return _statuses(items, total, show)

@@ -1,0 +1,52 @@
+"""The program that a worker runs. It reads a recipe and then chunks, and answers each in a line.
+
+Its first answer is JSON: null once the judge is loaded, or else why it can't be.
+"""
+
+import gc
+import json
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+
+from parasift.batch.packing import pack_verdicts, unpack_pairs
+from parasift.batch.recipe import Recipe
+from parasift.errors import ParasiftError
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with.
+    gc.set_threshold(50_000)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not be taken for an answer.
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+
+    def answer(line: bytes) -> None:
+        with suppress(BrokenPipeError):
+            answers.write(line + b"\n")
+            answers.flush()
+
+    try:
+        judge = Recipe(**json.loads(requests.get())).load()
+    except ParasiftError as error:
+        answer(json.dumps(str(error)).encode())
+        os._exit(1)
+    answer(b"null")
+    while True:
+        answer(pack_verdicts(judge.check_many(unpack_pairs(requests.get()))))
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    """The pipe closes however the parent ends, and then so does this process, even mid-chunk."""
+    for line in os.fdopen(sys.stdin.fileno(), "rb", buffering=1 << 20):
+        if line.endswith(b"\n"):
+            requests.put(line)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
