@@ -12,7 +12,7 @@ from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 DOCS = Path(__file__).resolve().parent
 EXAMPLES = DOCS.parent / "examples"
@@ -41,10 +41,10 @@ def serving(*arguments: str) -> Iterator[str]:
             server.terminate()
 
 
-def save(page: Page, name: str) -> None:
+def save(page: Page, name: str, part: Locator | None = None) -> None:
     page.evaluate("document.activeElement.blur()")
     page.mouse.move(0, 0)
-    picture = Image.open(BytesIO(page.screenshot(animations="disabled")))
+    picture = Image.open(BytesIO((part or page).screenshot(animations="disabled")))
     small = picture.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.NONE)
     small.save(DOCS / "images" / f"{name}.png", optimize=True)
 
@@ -86,6 +86,18 @@ def picture_serve(page: Page) -> None:
         save(page, "serve")
 
 
+def picture_detect(page: Page) -> None:
+    example = EXAMPLES / "reuse"
+    command = ["detect", example / "essays", "--sources", example / "sources"]
+    options = ["--ignore", example / "assignment.txt", "--report", "reuse.html"]
+    subprocess.run([*PARASIFT, *command, *options], check=True)
+    page.set_viewport_size({"width": 1000, "height": 640})
+    page.goto(Path("reuse.html").resolve().as_uri())
+    pair = page.locator(".pair", has=page.locator("mark.paraphrased")).first
+    pair.locator(".list .paraphrased").first.click()
+    save(page, "detect", pair)
+
+
 def main() -> None:
     (DOCS / "images").mkdir(exist_ok=True)
     expect.set_options(timeout=60_000)
@@ -97,6 +109,7 @@ def main() -> None:
         picture_review(page)
         picture_serve(page)
         picture_calibration(page)
+        picture_detect(page)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,135 @@
+"""The findings of a search for reuse, as one HTML file."""
+
+import base64
+import hashlib
+from collections import Counter, defaultdict
+from importlib.resources import files
+from pathlib import PurePath
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from parasift.files.inputs import PathLike
+from parasift.reports.page import render_page, write_page
+from parasift.reuse.matches import Findings, Match
+from parasift.reuse.report_text import CONTEXT, Stretch, lay_out, readable, shared_words, visible
+from parasift.reuse.shares import Share, rank_by_share
+from parasift.text.span import Span
+
+# In characters. Pairs grow as the square of a class, and a source may be a book.
+_ROOM_FOR_PAIRS = 4_000_000
+_ROOM_FOR_FOLDS = 2_000_000
+_ROOM_FOR_FOLDS_IN_ONE_TEXT = 100_000
+_MARKUP_OF_A_PAIR = 4_000
+_OPENING = 120
+
+# The suspicious document, then the source.
+Paths = tuple[str, str]
+
+
+class Side(NamedTuple):
+    path: str
+    share: float | None
+    """How much of it matches the other side; None for a source."""
+    stretches: list[Stretch]
+
+
+class Pair(NamedTuple):
+    matches: list[Match]
+    openings: list[str]
+    sides: tuple[Side, Side]
+
+
+def write_report(path: PathLike, findings: Findings) -> None:
+    """Rank the documents by share reused, and set each pair of texts side by side."""
+    shares = {share.path: share for share in rank_by_share(findings)}
+    matches: defaultdict[Paths, list[Match]] = defaultdict(list)
+    for match in sorted(findings.matches, key=lambda one: (one.suspicious_span, one.source_span)):
+        matches[match.suspicious, match.source].append(match)
+    chosen = _choose(list(shares.values()), matches, findings.mutual)
+    room = min(_ROOM_FOR_FOLDS_IN_ONE_TEXT, _ROOM_FOR_FOLDS // max(2 * len(chosen), 1))
+    shown = {document for paths in chosen for document in paths}
+    texts = {document: readable(findings.texts[document]) for document in shown}
+    numbers = {paths: number for number, paths in enumerate(chosen, 1)}
+    if findings.mutual:
+        numbers = {(second, first): number for (first, second), number in numbers.items()} | numbers
+    script = files("parasift.reports").joinpath("templates/reuse.js").read_text("utf-8")
+    html = render_page(
+        "reuse.html",
+        findings=findings,
+        shares=list(shares.values()),
+        pairs=[_pair(matches[paths], texts, shares, findings, room) for paths in chosen],
+        numbers=numbers,
+        not_shown=len(matches) - len(chosen),
+        names=_short_names({*findings.checked, *findings.texts}),
+        visible=visible,
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    write_page(path, html)
+
+
+def _choose(shares: list[Share], matches: dict[Paths, list[Match]], mutual: bool) -> list[Paths]:
+    """The pairs to show, in the ranking's order.
+
+    Each document's largest is among them. While there is room its second follows, and so on.
+    """
+    places: dict[Paths, int] = {}
+    for share in shares:
+        for place, other in enumerate(share.others):
+            both_ways = [(share.path, other), (other, share.path)]
+            for paths in filter(matches.__contains__, both_ways if mutual else both_ways[:1]):
+                places[paths] = min(place, places.get(paths, place))
+    room = _ROOM_FOR_PAIRS
+    chosen = set()
+    for paths in sorted(places, key=places.__getitem__):
+        room -= _MARKUP_OF_A_PAIR + sum(
+            match.suspicious_length + match.source_length + 4 * CONTEXT for match in matches[paths]
+        )
+        if room >= 0 or places[paths] == 0:
+            chosen.add(paths)
+    return [paths for paths in places if paths in chosen]
+
+
+def _pair(
+    matches: list[Match],
+    texts: dict[str, str],
+    shares: dict[str, Share],
+    findings: Findings,
+    room: int,
+) -> Pair:
+    first, second = matches[0].suspicious, matches[0].source
+    first_words: list[Span] = []
+    second_words: list[Span] = []
+    for match in matches:
+        if match.kind != "verbatim" and not match.apart:
+            here, there = match.suspicious_span, match.source_span
+            ours, theirs = shared_words(here.of(texts[first]), there.of(texts[second]))
+            first_words += [span.shifted(here.start) for span in ours]
+            second_words += [span.shifted(there.start) for span in theirs]
+
+    def side(path: str, share: float | None, passages: list[Span], words: list[Span]) -> Side:
+        ignored = findings.ignored.get(path, [])
+        return Side(path, share, lay_out(texts[path], passages, words, ignored, room))
+
+    first_share = shares[first].others[second]
+    second_share = shares[second].others[first] if findings.mutual else None
+    return Pair(
+        matches,
+        [_opening(match.suspicious_span.of(texts[first])) for match in matches],
+        (
+            side(first, first_share, [match.suspicious_span for match in matches], first_words),
+            side(second, second_share, [match.source_span for match in matches], second_words),
+        ),
+    )
+
+
+def _opening(passage: str) -> str:
+    return passage if len(passage) <= _OPENING else f"{passage[:_OPENING]}…"
+
+
+def _short_names(paths: set[str]) -> dict[str, str]:
+    """Each file's name, or its whole path where another has that name too."""
+    names = {path: PurePath(path).name for path in paths}
+    uses = Counter(names.values())
+    return {path: visible(name if uses[name] == 1 else path) for path, name in names.items()}
