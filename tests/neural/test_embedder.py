@@ -35,7 +35,7 @@ def test_vectors_match_sentence_transformers(embedder):
 
 def test_a_vector_does_not_depend_on_its_batch(embedder):
     alone = np.vstack([embedder.embed([text]) for text in TEXTS])
-    np.testing.assert_allclose(embedder.embed(TEXTS), alone, atol=1e-6)
+    np.testing.assert_array_equal(embedder.embed(TEXTS), alone)
 
 
 def test_the_end_of_a_long_text_counts(embedder):

@@ -3,8 +3,11 @@ import pytest
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+from parasift.neural.compute import Compute
 from parasift.neural.encoder import Encoder
+from parasift.neural.graph import overflow_probe
 from parasift.neural.published import NLI_XSMALL
+from parasift.neural.runtime import start_session
 
 PAIRS = [
     ("A man is eating.", "Someone has food."),
@@ -18,6 +21,11 @@ PAIRS = [
 @pytest.fixture(scope="module")
 def encoder():
     return Encoder.load(NLI_XSMALL)
+
+
+@pytest.fixture(scope="module")
+def quick():
+    return Encoder.load(NLI_XSMALL, int8=True)
 
 
 @pytest.fixture
@@ -37,9 +45,26 @@ def test_outputs_match_transformers(encoder, reference):
     np.testing.assert_allclose(encoder.logits(PAIRS), reference_logits(reference, PAIRS), atol=1e-3)
 
 
-def test_padding_changes_nothing(encoder):
-    alone = np.vstack([encoder.logits([pair]) for pair in PAIRS[:3]])
-    np.testing.assert_allclose(encoder.logits(PAIRS[:3]), alone, atol=1e-4)
+def test_int8_stays_near_fp32(encoder, quick):
+    assert 0 < np.abs(quick.logits(PAIRS) - encoder.logits(PAIRS)).max() < 0.3
+
+
+@pytest.mark.parametrize("int8", [False, True])
+def test_batch_order_and_threads_change_no_bit(int8):
+    one, three = (Encoder.load(NLI_XSMALL, None, Compute(n), int8=int8) for n in (1, 3))
+    things = ("door", "gate", "window", "garden gate", "back door", "lid of the old box")
+    pairs = [
+        (f"Shut the {first}.", f"Close the {second}.") for first in things for second in things[:3]
+    ]
+    alone = np.vstack([one.logits([pair]) for pair in pairs])
+    np.testing.assert_array_equal(one.logits(pairs), alone)
+    np.testing.assert_array_equal(three.logits(pairs[::-1])[::-1], alone)
+
+
+def test_the_products_for_processors_without_vnni_are_exact():
+    session = start_session(overflow_probe().SerializeToString(), unsigned=True)
+    outputs = session.run(None, {"vectors": np.ones((8, 1, 64), np.float32)})[0]
+    np.testing.assert_allclose(outputs, 1, rtol=1e-5)
 
 
 def test_no_pairs_give_no_rows(encoder):

@@ -14,8 +14,8 @@ from parasift.judge.predictors import Floats
 from parasift.judge.standard import Standard
 
 KIND = "calibrated"
-# Machines round differently; a change of weights or code moves some probe further than this.
-SCORE_TOLERANCE = 0.01
+# Machines round differently, and int8 magnifies that. A change of code moves the probes further.
+_MOST_SHIFT, _MEAN_SHIFT = 0.06, 0.015
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,9 @@ class Calibration:
         return self._stored().digest
 
     def still_holds(self, wrapped_digest: str, probe_scores: Sequence[float]) -> bool:
-        moved = np.abs(self.probe_scores - probe_scores) > SCORE_TOLERANCE
-        return wrapped_digest == self.wrapped_digest and not moved.any()
+        shifts = np.abs(self.probe_scores - probe_scores)
+        alike = shifts.max() <= _MOST_SHIFT and shifts.mean() <= _MEAN_SHIFT
+        return wrapped_digest == self.wrapped_digest and bool(alike)
 
     def lapse(self, name: str) -> str:
         return (

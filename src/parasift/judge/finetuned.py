@@ -56,5 +56,5 @@ class FinetunedModel:
         write_folder(folder, Stored(KIND, fields, arrays))
 
     def answerer(self, compute: Compute) -> ByClaims:
-        reader = Adapted(load_encoder(self.base, self.adapter, compute))
+        reader = Adapted(load_encoder(self.base, self.adapter, compute, int8=True))
         return by_adapter(reader, self.base, find_task(self.task), self.hashes)

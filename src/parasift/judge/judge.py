@@ -46,6 +46,8 @@ class Judge:
         """What this model can't see, where users should be told."""
         parts = {"parasift": __version__, "model": model.label, "task": self.task}
         parts |= self._standard.settings()
+        if model.device != "cpu":  # Its arithmetic gives slightly other scores.
+            parts["device"] = model.device
         if self._threshold is not None:
             parts["threshold"] = repr(self._threshold)
         self.signature = "|".join(f"{name}:{value}" for name, value in parts.items())

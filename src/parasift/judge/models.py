@@ -33,6 +33,7 @@ class LoadedModel:
     origin: str | Path
     """The answerer's own name or folder: for a calibrated model, that of the one it wraps."""
     calibration: Calibration | None = None
+    device: str = "cpu"
 
     @property
     def label(self) -> str:
@@ -52,6 +53,10 @@ def load_model(
     model: str | os.PathLike[str], task: str | None, compute: Compute = ALL_CORES
 ) -> LoadedModel:
     """A string is a name first, so write `./default` for a folder that is called so."""
+    return replace(_load(model, task, compute), device=compute.device)
+
+
+def _load(model: str | os.PathLike[str], task: str | None, compute: Compute) -> LoadedModel:
     name = os.fspath(model)
     named = isinstance(model, str) and name in MODEL_NAMES
     folder = SHIPPED.get(name) if named else Path(name).expanduser()

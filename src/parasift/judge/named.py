@@ -14,7 +14,7 @@ from parasift.judge.learnt import load_crowd, load_lexical_gist
 from parasift.judge.overlap import Overlap
 from parasift.judge.readers import Adapted, Deferred, Published, load_encoder
 from parasift.judge.tasks import Task
-from parasift.neural.compute import ALL_CORES, Compute
+from parasift.neural.compute import Compute
 from parasift.neural.published import FolderModel, HubModel
 
 if TYPE_CHECKING:
@@ -30,9 +30,10 @@ def load_named(name: str, task: Task, compute: Compute) -> Answerer:
         if task.name == "crowd":
             return load_crowd(strict)
         return load_lexical_gist(strict) if task.name == "gist" else strict
-    second = shipped_encoder(name, task.name, compute) if name == "accurate" else None
-    reader = Adapted(shipped_encoder("default", task.name, compute), second)
-    return _answerer(reader, BASES["default"], task)
+    second = None
+    if name == "accurate":
+        second = load_encoder(BASES[name], shipped_adapter(name, task.name), compute, int8=True)
+    return _answerer("default", BASES["default"], task, compute, second)
 
 
 def load_copy(copy: FolderModel, task: Task, compute: Compute) -> Answerer:
@@ -45,13 +46,13 @@ def load_copy(copy: FolderModel, task: Task, compute: Compute) -> Answerer:
             "Use --model default or --model lexical, or train your own."
         )
     if name:
-        encoder = load_encoder(copy, shipped_adapter(name, task.name), compute)
-        return _answerer(Adapted(encoder), copy, task)
+        return _answerer(name, copy, task, compute)
+    # Nobody has measured what int8 would do to these weights.
     return ByClaims(Entailment(Published(load_encoder(copy, None, compute))))
 
 
-def shipped_encoder(name: str, task: str, compute: Compute = ALL_CORES) -> "Encoder":
-    return load_encoder(BASES[name], shipped_adapter(name, task), compute)
+def shipped_encoder(name: str, task: str) -> "Encoder":
+    return load_encoder(BASES[name], shipped_adapter(name, task))
 
 
 def by_adapter(
@@ -65,6 +66,17 @@ def by_adapter(
     return ByClaims(Entailment(reader, passages), hashes)
 
 
-def _answerer(reader: Adapted, base: HubModel | FolderModel, task: Task) -> Answerer:
+def _answerer(
+    name: str,
+    base: HubModel | FolderModel,
+    task: Task,
+    compute: Compute,
+    second: "Encoder | None" = None,
+) -> Answerer:
+    adapter = shipped_adapter(name, task.name)
+    reader = Adapted(load_encoder(base, adapter, compute, int8=True), second)
     strict = by_adapter(reader, base, task, seen_by_adapters(task.name))
-    return load_crowd(strict, reader.encoder) if task.name == "crowd" else strict
+    if task.name != "crowd":
+        return strict
+    # The trees get fp32, as they can turn a rounding error into a step.
+    return load_crowd(strict, load_encoder(base, adapter, compute))

@@ -139,18 +139,22 @@ class Deferred:
 
     @cached_property
     def encoder(self) -> "Encoder":
-        return load_encoder(*self._source)
+        return load_encoder(*self._source, int8=True)
 
     def read(self, pairs: Sequence[Texts], task: Task) -> dict[Texts, Backing]:
         return Adapted(self.encoder).read(pairs, task)
 
 
 def load_encoder(
-    base: HubModel | FolderModel, adapter: Weights | None = None, compute: Compute = ALL_CORES
+    base: HubModel | FolderModel,
+    adapter: Weights | None = None,
+    compute: Compute = ALL_CORES,
+    *,
+    int8: bool = False,
 ) -> "Encoder":
     from parasift.neural.encoder import Encoder  # `lexical` starts faster without the runtime.
 
-    return Encoder.load(base, adapter, compute)
+    return Encoder.load(base, adapter, compute, int8=int8)
 
 
 def deciding_outputs(task: Task) -> list[str]:

@@ -1,10 +1,10 @@
-"""BERT (Devlin et al. 2019) as an ONNX graph that gives the mean of its tokens' vectors."""
+"""BERT (Devlin et al. 2019) as an ONNX graph that gives the sum of its tokens' vectors."""
 
 import math
 
 from onnx import ModelProto
 
-from parasift.neural.graph import Builder, Config, require
+from parasift.neural.graph import Builder, Config, Seen, require
 from parasift.neural.weights import Weights
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
@@ -16,19 +16,21 @@ _REQUIRED = {
 }
 
 
-def build_graph(config: Config, weights: Weights) -> ModelProto:
+def build_graph(config: Config, weights: Weights, seen: Seen | None) -> ModelProto:
     require(config, _REQUIRED)
-    graph = Builder(config, weights)
+    graph = Builder(config, weights, seen)
     places = weights["embeddings.position_embeddings.weight"]
     places = graph.floats(places + weights["embeddings.token_type_embeddings.weight"][0])
-    in_use = graph.op("Slice", places, graph.ints(0), graph.op("Shape", "vectors", start=1, end=2))
+    length = graph.op("Shape", "vectors", start=1, end=2)
+    in_use = graph.op("Slice", places, graph.ints(0), length)
     hidden = graph.norm(graph.op("Add", "vectors", in_use), "embeddings.LayerNorm")
-    scales = {"query": 1 / math.sqrt(graph.width / graph.heads), "key": 1.0, "value": 1.0}
+    scale = 1 / math.sqrt(graph.width / graph.heads)
     for index in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{index}"
-        query, key, value = (
-            graph.by_head(graph.dense(hidden, f"{layer}.attention.self.{part}", scale))
-            for part, scale in scales.items()
-        )
+        name = f"{layer}.attention.self"
+        scales = {f"{name}.query": scale, f"{name}.key": 1, f"{name}.value": 1}
+        query, key, value = map(graph.by_head, graph.project(hidden, scales))
         hidden = graph.after_attention(hidden, graph.attend(query, key, value), layer)
-    return graph.model(graph.op("ReduceMean", hidden, graph.ints(1), keepdims=0), graph.width)
+    # ReduceMean would add up in an order that depends on the size of the batch.
+    ones = graph.op("Expand", graph.floats([[1]]), length)
+    return graph.model(graph.op("Flatten", graph.op("MatMul", ones, hidden)), graph.width)

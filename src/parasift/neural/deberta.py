@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto
 
-from parasift.neural.graph import Builder, Config, require
+from parasift.neural.graph import Builder, Config, Seen, require
 from parasift.neural.weights import Weights
 
 WORD_EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
@@ -27,10 +27,10 @@ _REQUIRED = {
 }
 
 
-def build_graph(config: Config, weights: Weights) -> ModelProto:
+def build_graph(config: Config, weights: Weights, seen: Seen | None) -> ModelProto:
     """The head is whatever `classifier.weight` holds, with any number of outputs."""
     require(config, _REQUIRED)
-    return _Deberta(config, weights).build()
+    return _Deberta(config, weights, seen).build()
 
 
 class _Deberta(Builder):
@@ -54,9 +54,8 @@ class _Deberta(Builder):
     def attention(self, hidden: str, name: str) -> str:
         """Content to content, content to position, and position to content, summed."""
         scale = 1 / math.sqrt(3 * self.width / self.heads)
-        query = self.by_head(self.dense(hidden, f"{name}.query_proj", scale))
-        key = self.by_head(self.dense(hidden, f"{name}.key_proj"))
-        value = self.by_head(self.dense(hidden, f"{name}.value_proj"))
+        scales = {f"{name}.query_proj": scale, f"{name}.key_proj": 1, f"{name}.value_proj": 1}
+        query, key, value = map(self.by_head, self.project(hidden, scales))
         to_position = self.relative(query, f"{name}.key_proj", self.rows_descending, 1.0)
         from_position = self.relative(key, f"{name}.query_proj", self.rows_ascending, scale)
         from_position = self.op("Transpose", from_position, perm=[0, 1, 3, 2])
@@ -72,8 +71,8 @@ class _Deberta(Builder):
         table = (self.positions @ weight.T + bias) * scale
         table = table.reshape(len(table), self.heads, -1).transpose(1, 0, 2)
         in_use = self.op("Gather", self.floats(table), rows, axis=1)
-        products = self.op("MatMul", content, self.op("Transpose", in_use, perm=[0, 2, 1]))
-        flat = self.op("Reshape", products, self.ints(0, 0, -1))
+        tokens = self.op("Reshape", content, self.ints(0, -1, self.width // self.heads))
+        flat = self.op("Reshape", self.dots(tokens, in_use), self.flat_shape)
         flat = self.op("Slice", flat, self.last_index, self.ints(-1), self.ints(2))
         slid = self.op("Reshape", flat, self.slid_shape)
         return self.op("Slice", slid, self.ints(0), self.length, self.ints(3))
@@ -87,6 +86,8 @@ class _Deberta(Builder):
 
         self.length = self.op("Shape", "vectors", start=1, end=2)
         self.last_index = self.op("Sub", self.length, self.ints(1))
+        batch = self.op("Shape", "vectors", end=1)
+        self.flat_shape = self.op("Concat", self.ints(0), batch, self.ints(-1), axis=0)
         self.slid_shape = self.op("Concat", self.ints(0, 0), self.length, self.ints(-1), axis=0)
         one, length = self.constant(1, np.int64), self.op("Squeeze", self.length)
         distances = self.op("Range", self.op("Sub", one, length), self.op("Add", length, one), one)

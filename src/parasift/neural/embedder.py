@@ -30,7 +30,7 @@ class Embedder:
     ) -> "Embedder":
         if isinstance(base, FolderModel):
             base = replace(base, wanted=f"a copy of {MINILM.repository}")
-        return cls(load_runtime("bert", base, {}, compute), base.digest)
+        return cls(load_runtime("bert", base, {}, compute, int8=True), base.digest)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row for each text, in order, and the same whatever the others are."""

@@ -31,8 +31,11 @@ class Encoder:
         base: HubModel | FolderModel,
         adapter: Weights | None = None,
         compute: Compute = ALL_CORES,
+        *,
+        int8: bool = False,
     ) -> "Encoder":
-        runtime = load_runtime("deberta", base, adapter or {}, compute)
+        """`int8` is over twice as fast, and moves a logit by about 0.02. `digest` ignores it."""
+        runtime = load_runtime("deberta", base, adapter or {}, compute, int8=int8)
         return cls(runtime, adapted_digest(base.digest, adapter or {}))
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:

@@ -4,16 +4,26 @@ A graph takes word vectors, not ids: the embedding table is most of a model's si
 disk. The texts of a batch have one length, so nothing is padded or masked.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
+from parasift.neural.quantising import Floats, Rounded, Smoothing
+from parasift.neural.runtime import start_session
 from parasift.neural.weights import Weights
 
 Config = Mapping[str, Any]
+Seen = Mapping[str, Floats]
+"""What the layers took in from a sample of texts, by the names of those tensors."""
+
+# Ends the name of each tensor that `Seen` must have.
+_INPUT = ".input"
+_EXTENSIONS = "com.microsoft"
+# GELU is never under this, so few of the 256 levels need be negative.
+_GELU_FLOOR, _GELU_ZERO = -0.17, 16
 
 
 def require(config: Config, settings: Mapping[str, tuple[Any, Any]]) -> None:
@@ -23,10 +33,32 @@ def require(config: Config, settings: Mapping[str, tuple[Any, Any]]) -> None:
             raise ValueError(f"its {key} is {config.get(key, default)!r}, not {required!r}")
 
 
-class Builder:
-    """Each method adds nodes, and returns the name of their output."""
+def inputs_seen(model: ModelProto, texts: Iterable[Floats]) -> Seen:
+    """Run an fp32 model, which gains outputs for it, on the word vectors of each text."""
+    names = [node.output[0] for node in model.graph.node if node.output[0].endswith(_INPUT)]
+    model.graph.output.extend(helper.make_empty_tensor_value_info(name) for name in names)
+    session = start_session(model.SerializeToString())
+    runs = [session.run(names, {"vectors": vectors[None]}) for vectors in texts]
+    return {name: np.vstack([run[at][0] for run in runs]) for at, name in enumerate(names)}
 
-    def __init__(self, config: Config, weights: Weights) -> None:
+
+def overflow_probe() -> ModelProto:
+    """An int8 layer with the largest products there are. It gives ones for ones, if they fit."""
+    width = 64
+    graph = Builder({"model_type": "probe", "hidden_size": width, "num_attention_heads": 1}, {}, {})
+    zeros = np.zeros(width, np.float32)
+    mean = Rounded.of(np.full((width, width), 1 / width, np.float32), zeros, zeros)
+    [output] = graph.in_integers(
+        "vectors", graph.op("ReduceMax", "vectors", graph.ints(-1)), 128, [mean]
+    )
+    return graph.model(graph.op("Flatten", output), width)
+
+
+class Builder:
+    """Each method adds nodes, and names their output. With `seen`, the dense layers are int8."""
+
+    def __init__(self, config: Config, weights: Weights, seen: Seen | None) -> None:
+        self.seen = seen
         self.config = config
         self.weights = weights
         self.width: int = config["hidden_size"]
@@ -43,32 +75,89 @@ class Builder:
             [_tensor(output, "batch", size)],
             self.constants,
         )
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+        operators = [helper.make_opsetid("", 21), helper.make_opsetid(_EXTENSIONS, 1)]
+        return helper.make_model(graph, opset_imports=operators, ir_version=10)
 
     def after_attention(self, hidden: str, context: str, layer: str) -> str:
-        hidden = self.residual(hidden, context, f"{layer}.attention.output")
-        wide = self.op("Gelu", self.dense(hidden, f"{layer}.intermediate.dense"))
-        return self.residual(hidden, wide, f"{layer}.output")
+        [mixed] = self.project(context, {f"{layer}.attention.output.dense": 1})
+        hidden = self.norm(self.op("Add", mixed, hidden), f"{layer}.attention.output.LayerNorm")
+        [wide] = self.project(hidden, {f"{layer}.intermediate.dense": 1})
+        narrow = self.narrow(self.op("Gelu", wide), f"{layer}.output.dense")
+        return self.norm(self.op("Add", narrow, hidden), f"{layer}.output.LayerNorm")
 
     def attend(self, query: str, key: str, value: str, *terms: str) -> str:
-        scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 1, 3, 2]))
+        """Each is [head, batch, length, ...]."""
+        scores = self.dots(query, key)
         for term in terms:
             scores = self.op("Add", scores, term)
         context = self.op("MatMul", self.op("Softmax", scores, axis=-1), value)
-        context = self.op("Transpose", context, perm=[0, 2, 1, 3])
+        context = self.op("Transpose", context, perm=[1, 2, 0, 3])
         return self.op("Reshape", context, self.ints(0, 0, self.width))
 
-    def residual(self, skipped: str, hidden: str, name: str) -> str:
-        total = self.op("Add", self.dense(hidden, f"{name}.dense"), skipped)
-        return self.norm(total, f"{name}.LayerNorm")
+    def dots(self, rows: str, columns: str) -> str:
+        """Every vector of one with every vector of the other."""
+        return self.op("FusedMatMul", rows, columns, transB=1, domain=_EXTENSIONS)
 
     def by_head(self, hidden: str) -> str:
         split = self.op("Reshape", hidden, self.ints(0, 0, self.heads, self.width // self.heads))
-        return self.op("Transpose", split, perm=[0, 2, 1, 3])
+        return self.op("Transpose", split, perm=[2, 0, 1, 3])
 
-    def dense(self, hidden: str, name: str, scale: float = 1.0) -> str:
-        product = self.op("MatMul", hidden, self.floats(self.weights[f"{name}.weight"].T * scale))
-        return self.op("Add", product, self.floats(self.weights[f"{name}.bias"] * scale))
+    def project(self, hidden: str, scales: Mapping[str, float]) -> list[str]:
+        """Dense layers that share an input, each with a factor for its output."""
+        hidden = self._named(hidden, next(iter(scales)) + _INPUT)
+        if self.seen is None:
+            return [self.dense(hidden, name, scale) for name, scale in scales.items()]
+        layers = [self._layer(name, scale) for name, scale in scales.items()]
+        centre, spread = Smoothing.of(self.seen[hidden], [matrix for matrix, _ in layers])
+        hidden = self.op(
+            "Mul", self.op("Sub", hidden, self.floats(centre)), self.floats(1 / spread)
+        )
+        largest = self.op("ReduceMax", self.op("Abs", hidden), self.ints(-1))
+        rounded = [
+            Rounded.of(matrix * spread[:, None], bias + centre @ matrix, 0 * centre)
+            for matrix, bias in layers
+        ]
+        return self.in_integers(hidden, self.op("Max", largest, self.floats(1e-12)), 128, rounded)
+
+    def narrow(self, wide: str, name: str) -> str:
+        """The dense layer after GELU. Any of its channels may be large, so none is smoothed."""
+        wide = self._named(wide, name + _INPUT)
+        if self.seen is None:
+            return self.dense(wide, name)
+        least = self.floats(-_GELU_FLOOR * (255 - _GELU_ZERO) / _GELU_ZERO)
+        largest = self.op("Max", self.op("ReduceMax", wide, self.ints(-1)), least)
+        rounded = Rounded.of(*self._layer(name, 1), self.seen[wide].mean(0))
+        return self.in_integers(wide, largest, _GELU_ZERO, [rounded])[0]
+
+    def dense(self, hidden: str, name: str, scale: float = 1) -> str:
+        matrix, bias = map(self.floats, self._layer(name, scale))
+        return self.op("Add", self.op("MatMul", hidden, matrix), bias)
+
+    def in_integers(
+        self, hidden: str, largest: str, zero: int, layers: Sequence[Rounded]
+    ) -> list[str]:
+        step, level = self.floats(1 / (255 - zero)), self.constant(zero, np.uint8)
+        zeros = self.op("Expand", level, self.op("Shape", largest))
+        by_token = {"axis": -1, "block_size": len(layers[0].integers)}
+        integers = self.op(
+            "QuantizeLinear", hidden, self.op("Mul", largest, step), zeros, **by_token
+        )
+        outputs = []
+        for layer in layers:
+            matrix, steps = self.constant(layer.integers, np.int8), self.floats(layer.steps)
+            inputs = (integers, matrix, step, steps, level, self.constant(0, np.int8))
+            product = self.op("MatMulIntegerToFloat", *inputs, domain=_EXTENSIONS)
+            outputs.append(
+                self.op("Add", self.op("Mul", product, largest), self.floats(layer.bias))
+            )
+        return outputs
+
+    def _layer(self, name: str, scale: float) -> tuple[Floats, Floats]:
+        return self.weights[f"{name}.weight"].T * scale, self.weights[f"{name}.bias"] * scale
+
+    def _named(self, tensor: str, name: str) -> str:
+        self.nodes.append(helper.make_node("Identity", [tensor], [name]))
+        return name
 
     def norm(self, hidden: str, name: str) -> str:
         gain, bias = (self.floats(self.weights[f"{name}.{part}"]) for part in ("weight", "bias"))

@@ -2,9 +2,9 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,15 @@ from parasift.assets import cached_folder
 from parasift.errors import ModelError
 from parasift.neural.compute import Compute
 from parasift.neural.published import FolderModel, HubModel
-from parasift.neural.runtime import Runtime, load_tokenizer, require_device
+from parasift.neural.quantising import SAMPLE, Floats
+from parasift.neural.runtime import (
+    GRAPH,
+    PROBE,
+    Runtime,
+    load_tokenizer,
+    require_device,
+    shared_tokenizer,
+)
 from parasift.neural.weights import Weights, adapted_digest, merge_adapter, read_weights
 
 # Part of the cache folders' names. Raise one when what is written there changes.
@@ -28,18 +36,26 @@ _DESCRIPTIONS = {"bert": "a BERT sentence encoder", "deberta": "a DeBERTa-v3 cla
 
 
 def load_runtime(
-    architecture: Architecture, base: HubModel | FolderModel, adapter: Weights, compute: Compute
+    architecture: Architecture,
+    base: HubModel | FolderModel,
+    adapter: Weights,
+    compute: Compute,
+    *,
+    int8: bool,
 ) -> Runtime:
     """The vocabulary is most of the size, so all the adapters of one model share it."""
+    int8 = int8 and compute.device == "cpu"  # The CUDA provider lacks the integer layers.
     require_device(compute.device)
     files = cache(base.files)
     vocabulary = cached_folder(
         f"vocabulary-{_VOCABULARY_VERSION}-{base.digest[:16]}",
         lambda draft: _write_vocabulary(architecture, files(), draft),
     )
+    sample = partial(_sample, vocabulary) if int8 else None
+    digest = adapted_digest(base.digest, adapter)
     graph = cached_folder(
-        f"{architecture}-{_GRAPH_VERSION}-{adapted_digest(base.digest, adapter)[:16]}",
-        lambda draft: _write_graph(architecture, files(), adapter, draft),
+        f"{architecture}-{_GRAPH_VERSION}-{'int8' if int8 else 'fp32'}-{digest[:16]}",
+        lambda draft: _write_graph(architecture, files(), adapter, draft, sample),
     )
     return Runtime(vocabulary, graph, compute)
 
@@ -55,16 +71,33 @@ def _write_vocabulary(architecture: Architecture, files: dict[str, Path], folder
 
 
 def _write_graph(
-    architecture: Architecture, files: dict[str, Path], adapter: Weights, folder: Path
+    architecture: Architecture,
+    files: dict[str, Path],
+    adapter: Weights,
+    folder: Path,
+    sample: Callable[[], list[Floats]] | None,
 ) -> None:
+    """With a `sample` of texts, as word vectors, the graph is int8."""
     import onnx
 
+    from parasift.neural.graph import inputs_seen, overflow_probe
+
+    build = import_module(f"parasift.neural.{architecture}").build_graph
     with _reading(architecture, files):
         config = json.loads(files["config.json"].read_text(encoding="utf-8"))
         weights = merge_adapter(read_weights(files["model.safetensors"]), adapter)
-        graph = import_module(f"parasift.neural.{architecture}").build_graph(config, weights)
+        graph = build(config, weights, None)
+    if sample:
+        graph = build(config, weights, inputs_seen(graph, sample()))
+        onnx.save(overflow_probe(), folder / PROBE)
     # With the weights in a file of their own, the runtime maps them and need not parse them.
-    onnx.save(graph, folder / "graph.onnx", save_as_external_data=True, location="graph.weights")
+    onnx.save(graph, folder / GRAPH, save_as_external_data=True, location="graph.weights")
+
+
+def _sample(vocabulary: Path) -> list[Floats]:
+    embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
+    tokenizer = shared_tokenizer(vocabulary / "tokenizer.json")
+    return [embeddings[tokenizer.encode(*pair).ids] for pair in SAMPLE]
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from tokenizers import Tokenizer
 
 from parasift.errors import ModelError
 from parasift.neural.compute import Compute
+
+GRAPH, PROBE = "graph.onnx", "probe.onnx"
 
 # Batches this small keep their activations in the processor's cache.
 _BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
@@ -31,9 +34,10 @@ class Runtime:
         self._batch_tokens = _BATCH_TOKENS[compute.device]
         self.config = json.loads((vocabulary / "config.json").read_text(encoding="utf-8"))
         self.embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
+        unsigned = (graph / PROBE).exists() and _overflows(graph / PROBE)
         with ThreadPoolExecutor(min(self._cores, 2)) as pool:  # Each takes tenths of a second.
-            session = pool.submit(_start, graph / "graph.onnx", compute.device)
-            tokenizer = pool.submit(load_tokenizer, vocabulary / "tokenizer.json")
+            session = pool.submit(start_session, graph / GRAPH, compute.device, unsigned=unsigned)
+            tokenizer = pool.submit(shared_tokenizer, vocabulary / "tokenizer.json")
         self._session, self.tokenizer = session.result(), tokenizer.result()
         self.size: int = self._session.get_outputs()[0].shape[1]
 
@@ -64,6 +68,10 @@ def load_tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
+# A tokenizer takes more memory than an int8 graph, and all the adapters of one model have the same.
+shared_tokenizer = lru_cache(maxsize=2)(load_tokenizer)
+
+
 def require_device(device: str) -> None:
     if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
         raise ModelError(
@@ -73,10 +81,14 @@ def require_device(device: str) -> None:
         )
 
 
-def _start(graph: Path, device: str) -> onnxruntime.InferenceSession:
+def start_session(
+    graph: Path | bytes, device: str = "cpu", *, unsigned: bool = False
+) -> onnxruntime.InferenceSession:
+    """With `unsigned`, int8 weights are turned into uint8, whose products are slower."""
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = 1
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
     if device == "cpu":
         return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     try:
@@ -88,6 +100,13 @@ def _start(graph: Path, device: str) -> onnxruntime.InferenceSession:
     if _CUDA not in session.get_providers():  # It only logs a provider that fails to load.
         raise _no_cuda("it could not be loaded")
     return session
+
+
+def _overflows(probe: Path) -> bool:
+    """x86 without VNNI adds pairs of int8 products in 16 bits, which large ones don't fit."""
+    session = start_session(probe)
+    vectors = np.ones((8, 1, session.get_inputs()[0].shape[2]), np.float32)
+    return not np.allclose(session.run(None, {"vectors": vectors})[0], 1, atol=0.01)
 
 
 def _no_cuda(cause: str) -> ModelError:
