@@ -15,7 +15,8 @@ from parasift.judge.standard import Standard
 
 KIND = "calibrated"
 # Machines round differently, and int8 magnifies that. A change of code moves the probes further.
-_MOST_SHIFT, _MEAN_SHIFT = 0.06, 0.015
+SCORE_TOLERANCE = 0.06
+_MEAN_TOLERANCE = 0.015
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Calibration:
 
     def still_holds(self, wrapped_digest: str, probe_scores: Sequence[float]) -> bool:
         shifts = np.abs(self.probe_scores - probe_scores)
-        alike = shifts.max() <= _MOST_SHIFT and shifts.mean() <= _MEAN_SHIFT
+        alike = shifts.max() <= SCORE_TOLERANCE and shifts.mean() <= _MEAN_TOLERANCE
         return wrapped_digest == self.wrapped_digest and bool(alike)
 
     def lapse(self, name: str) -> str:
