@@ -16,10 +16,10 @@ def counts(tokens, n):
 
 @given(st.lists(st.tuples(texts, texts), max_size=5))
 def test_a_batch_equals_counting_each_pair_plainly(pairs):
-    for (first, second), overlap in zip(pairs, overlaps(pairs, 6), strict=True):
+    for (first, second), shared, cosines in zip(pairs, *overlaps(pairs, 6), strict=True):
         for n in range(1, 7):
             a, b = counts(first, n), counts(second, n)
             lengths = math.hypot(*a.values()) * math.hypot(*b.values())
             product = sum(a[gram] * b[gram] for gram in a)
-            assert overlap.shared[n - 1] == (a & b).total()
-            assert overlap.cosines[n - 1] == pytest.approx(product / lengths if lengths else 0)
+            assert shared[n - 1] == (a & b).total()
+            assert cosines[n - 1] == pytest.approx(product / lengths if lengths else 0)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from parasift.features.ngrams import Overlap
 from parasift.features.worded import Worded, share
 from parasift.text.cleaning import fold
 from parasift.text.words import FUNCTION_WORDS
@@ -52,8 +51,9 @@ class Kept(NamedTuple):
     """Of the candidate's, those that the source lacks."""
 
 
-def kept(source: Worded, candidate: Worded, overlap: Overlap) -> Kept:
-    shared, length = overlap.shared, len(candidate.keys)
+def kept(source: Worded, candidate: Worded, shared: list[int]) -> Kept:
+    """`shared` counts the words' shared 1-grams, 2-grams and so on."""
+    length = len(candidate.keys)
     words_kept = share(shared[0], len(source.keys))
     content = _shares(set(source.content), set(candidate.content))
     function = _function_shares(source, candidate)

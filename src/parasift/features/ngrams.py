@@ -5,44 +5,64 @@ from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+
+# Three numbers of this many bits make one key.
+_BITS = 21
 
 
-class Overlap(NamedTuple):
-    """One pair's figures for 1-grams, 2-grams and so on. All are 0 where a text has no n-gram."""
+class Overlaps(NamedTuple):
+    """A row for each pair, with a column for 1-grams, 2-grams and so on.
 
-    shared: list[int]
+    Both figures are 0 where a text has no n-gram.
+    """
+
+    shared: NDArray[np.int64]
     """How many n-grams the texts have in common, each occurrence used once."""
-    cosines: list[float]
+    cosines: NDArray[np.float64]
     """The cosine of the texts' vectors of n-gram counts."""
 
 
-def overlaps(pairs: Sequence[tuple[Sequence[str], Sequence[str]]], longest: int) -> list[Overlap]:
-    """Each pair's overlap up to `longest`-grams.
+def overlaps(pairs: Sequence[tuple[Sequence[str], Sequence[str]]], longest: int) -> Overlaps:
+    """Each pair's overlap up to `longest`-grams, for at most two million tokens in all.
 
-    The distinct n-grams of every pair are numbered by one sort: an n-gram's key is the number of
-    its first n − 1 tokens, then the number of its last.
+    One sort brings each pair's equal n-grams together: an n-gram's key is the number of its first
+    n − 1 tokens, then the number of its last, then its place. An n-gram that a pair has only once
+    starts no longer one that it has twice, so it is followed no further.
     """
     texts = list(chain.from_iterable(pairs))
-    lengths = np.array([len(text) for text in texts], dtype=np.int64)
+    lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
     total = int(lengths.sum())
+    if total >> _BITS:
+        raise ValueError(f"{total:,} tokens are too many to compare at once.")
     numbers: dict[str, int] = {}
     numbered = map(numbers.setdefault, chain.from_iterable(texts), count())
     tokens = np.fromiter(numbered, dtype=np.int64, count=total)
     text_of = np.repeat(np.arange(len(texts)), lengths)
-    ends, is_second = lengths.cumsum()[text_of], text_of % 2
+    room = lengths.cumsum()[text_of] - np.arange(total)
 
     shared, cosines = np.zeros((2, longest, len(pairs)))
-    starts, grams, pair_of = np.arange(total), text_of // 2, np.arange(len(pairs))
+    starts, grams = np.arange(total), text_of >> 1
     for last in range(longest):
-        fits = starts + last < ends[starts]
-        starts = starts[fits]
-        keys, grams = np.unique(grams[fits] * total + tokens[starts + last], return_inverse=True)
-        pair_of = pair_of[keys // total]
-        second = np.bincount(grams, is_second[starts])
-        first = np.bincount(grams) - second
-        shared[last], product, first_square, second_square = (
+        keys = np.sort((grams << _BITS | tokens[starts + last]) << _BITS | starts)
+        starts = keys & (1 << _BITS) - 1
+        is_first = np.diff(keys >> _BITS, prepend=-1) > 0
+        grams, homes = is_first.cumsum() - 1, text_of[starts]
+        counts = np.bincount(grams)
+        second = np.bincount(grams, homes & 1)
+        first = counts - second
+        pair_of = homes[is_first] >> 1
+        shared[last], product, *repeats = (
             np.bincount(pair_of, terms, minlength=len(pairs))
-            for terms in (np.minimum(first, second), first * second, first**2, second**2)
+            for terms in (
+                np.minimum(first, second),
+                first * second,
+                first**2 - first,
+                second**2 - second,
+            )
         )
-        cosines[last] = product / np.sqrt(np.maximum(first_square * second_square, 1))
-    return list(map(Overlap, shared.T.astype(int).tolist(), cosines.T.tolist()))
+        squares = np.maximum(lengths - last, 0).reshape(-1, 2).T + repeats
+        cosines[last] = product / np.sqrt(np.maximum(squares[0] * squares[1], 1))
+        followed = np.flatnonzero((counts[grams] > 1) & (room[starts] > last + 1))
+        starts, grams = starts[followed], grams[followed]
+    return Overlaps(shared.T.astype(np.int64), cosines.T)

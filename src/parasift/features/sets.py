@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from parasift.errors import InputError
 from parasift.features import aids, burrows, edits, kept, pace, placement, style, wan
@@ -83,35 +83,34 @@ def _fits(pair: Pair) -> bool:
 
 def _compute_batch(names: Sequence[str], pairs: list[Pair]) -> NDArray[np.float64]:
     wanted = set(names)
-    columns: dict[str, Sequence[float]] = {}
+    columns: dict[str, ArrayLike] = {}
     if wanted.intersection(_WAN):
         parses = parse([text for pair in pairs for text in (pair.source, pair.candidate)])
         columns |= _columns(_WAN, map(wan.features, parses[::2], parses[1::2]))
     if wanted.intersection(_METRICS + _AIDS):
         wants_aids = bool(wanted.intersection(_AIDS))
-        sources = [burrows.tokenise(pair.source) for pair in pairs]
-        candidates = [burrows.tokenise(pair.candidate) for pair in pairs]
-        longest = aids.LONGEST_NGRAM if wants_aids else burrows.LONGEST_NGRAM
-        counted = overlaps(list(zip(sources, candidates, strict=True)), longest)
+        tokens = [
+            (burrows.tokenise(each.source), burrows.tokenise(each.candidate)) for each in pairs
+        ]
+        counted = overlaps(tokens, aids.LONGEST_NGRAM if wants_aids else burrows.LONGEST_NGRAM)
         if wanted.intersection(_METRICS):
-            columns |= _columns(_METRICS, map(burrows.metrics, sources, candidates, counted))
+            columns |= burrows.metrics(tokens, counted)._asdict()
         if wants_aids:
-            times = [pair.work_seconds for pair in pairs]
-            columns |= _columns(_AIDS, map(aids.aids, sources, candidates, counted, times))
+            columns |= aids.aids(tokens, counted, [pair.work_seconds for pair in pairs])._asdict()
     if wanted.intersection(_SURFACE):
         columns |= _surface(wanted, pairs)
     table = np.array([columns[name] for name in names], dtype=np.float64)
     return table.reshape(len(names), len(pairs)).T
 
 
-def _surface(wanted: set[str], pairs: list[Pair]) -> dict[str, Sequence[float]]:
+def _surface(wanted: set[str], pairs: list[Pair]) -> dict[str, ArrayLike]:
     sources = [Worded.of(pair.source) for pair in pairs]
     candidates = [Worded.of(pair.candidate) for pair in pairs]
-    columns: dict[str, Sequence[float]] = {}
+    columns: dict[str, ArrayLike] = {}
     if wanted.intersection(_KEPT):
         keys = [(one.keys, other.keys) for one, other in zip(sources, candidates, strict=True)]
-        counted = overlaps(keys, kept.LONGEST_NGRAM)
-        columns |= _columns(_KEPT, map(kept.kept, sources, candidates, counted))
+        shared = overlaps(keys, kept.LONGEST_NGRAM).shared.tolist()
+        columns |= _columns(_KEPT, map(kept.kept, sources, candidates, shared))
     if wanted.intersection(_EDITS + _PACE):
         edited = list(map(edits.edits, sources, candidates))
         times = [pair.work_seconds for pair in pairs]
@@ -123,5 +122,5 @@ def _surface(wanted: set[str], pairs: list[Pair]) -> dict[str, Sequence[float]]:
     return columns
 
 
-def _columns(names: Sequence[str], rows: Iterable[Sequence[float]]) -> dict[str, Sequence[float]]:
+def _columns(names: Sequence[str], rows: Iterable[Sequence[float]]) -> dict[str, ArrayLike]:
     return dict(zip(names, zip(*rows, strict=True), strict=True))

@@ -120,7 +120,7 @@ def _view(tokens: Sequence[Token], lemmas: bool, choices: Choices) -> _View:
 def _compare(source: _View, candidate: _View, smooth: bool) -> dict[str, float]:
     from parasift.features.tree_distance import tree_distance  # needs the `syntax` extra
 
-    shared = overlaps([(source.words, candidate.words)], _BLEU_ORDER)[0].shared
+    shared = overlaps([(source.words, candidate.words)], _BLEU_ORDER).shared[0].tolist()
     edits = tree_distance(source.tree, candidate.tree)
     values = {"tree_distance": edits / max(len(candidate.tree.heads), 1)}
     for side, own, other in (("precision", source, candidate), ("recall", candidate, source)):
