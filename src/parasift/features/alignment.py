@@ -6,6 +6,7 @@ Each sentence finds its own support, so sentences may be split, merged and moved
 import math
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,8 +21,33 @@ _PREMISE_CHARACTERS = 900
 _ONE_CLAIM_CHARACTERS = 280
 _MOST_SENTENCES = 4
 # Of the sentences that hold a very common word, only this many are looked at, the nearest.
-_MOST_HOLDERS = 60
+# Where there are over a hundred claims it falls, so that time grows only with the length.
+_MOST_HOLDERS, _FEWEST_HOLDERS = 60, 8
 _POINTERS = word_set("he she they it his her their its him them this these i we")
+
+
+@dataclass(slots=True, eq=False)
+class Premises:
+    """Passages of one text. Each is put together only if it is asked for, as most never are."""
+
+    _text: list[Passage]
+    _choices: tuple[tuple[int, ...], ...] = ((0,),)
+
+    def __len__(self) -> int:
+        return len(self._choices)
+
+    def __getitem__(self, at: int) -> Passage:
+        return join([self._text[sentence] for sentence in self._choices[at]])
+
+    def __iter__(self) -> Iterator[Passage]:
+        return map(self.__getitem__, range(len(self)))
+
+    @property
+    def sentences(self) -> list[Passage]:
+        """Those in any of the passages."""
+        if len(self._text) == 1:
+            return self._text
+        return [self._text[at] for at in set().union(*self._choices)]
 
 
 @dataclass(slots=True, eq=False)
@@ -29,7 +55,7 @@ class Support:
     claim: Passage
     focus: Passage
     """The fewest sentences that cover the claim's words."""
-    premises: list[Passage]
+    premises: Premises
     """Passages that may each entail the claim, the likeliest first."""
     is_whole: bool = False
     """Whether the claim and its support are the two texts themselves."""
@@ -43,10 +69,10 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
     """
     sentences = premise.sentences
     if parallel and _is_one_claim(premise) and _is_one_claim(claims):
-        return [Support(claims.whole, premise.whole, [premise.whole], is_whole=True)]
+        return [Support(claims.whole, premise.whole, Premises([premise.whole]), is_whole=True)]
     if len(sentences) == 1:
-        return [Support(claim, sentences[0], sentences) for claim in claims.sentences]
-    index = _Index(sentences)
+        return [Support(claim, sentences[0], Premises(sentences)) for claim in claims.sentences]
+    index = _Index(sentences, len(claims.sentences))
     pace = len(sentences) / len(claims.sentences)
     matches = [
         index.matches(claim.content, int((at + 0.5) * pace))
@@ -70,7 +96,7 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
         distinct = dict.fromkeys(
             tuple(sorted({at for at in choice if 0 <= at < len(sentences)})) for choice in choices
         )
-        premises = [join([sentences[at] for at in choice]) for choice in distinct]
+        premises = Premises(sentences, tuple(distinct))
         supports.append(Support(claim, join([sentences[at] for at in sorted(cover)]), premises))
     return supports
 
@@ -82,21 +108,25 @@ def _is_one_claim(text: Reading) -> bool:
 class _Index:
     """Which sentences hold each stem. Rare stems weigh more."""
 
-    def __init__(self, sentences: list[Passage]) -> None:
+    def __init__(self, sentences: list[Passage], claims: int) -> None:
         self.sentences = sentences
+        self.most = max(_FEWEST_HOLDERS, _MOST_HOLDERS * 100 // max(claims, 100))
         self.holders: dict[str, list[int]] = defaultdict(list)
         for at, sentence in enumerate(sentences):
             for stem in sentence.content:
                 self.holders[stem].append(at)
 
     def matches(self, stems: frozenset[str], near: int) -> dict[int, float]:
-        scores: dict[int, float] = defaultdict(float)
-        for stem in sorted(stems):
-            holders = self.holders.get(stem, [])
-            middle = bisect_left(holders, near) - _MOST_HOLDERS // 2
-            first = max(0, min(middle, len(holders) - _MOST_HOLDERS))
-            for at in holders[first : first + _MOST_HOLDERS]:
-                scores[at] += 1 / math.sqrt(len(holders))
+        scores: dict[int, float] = {}
+        for stem in sorted(filter(self.holders.__contains__, stems)):
+            holders = self.holders[stem]
+            weight = 1 / math.sqrt(len(holders))
+            if len(holders) > self.most:
+                middle = bisect_left(holders, near) - self.most // 2
+                first = max(0, min(middle, len(holders) - self.most))
+                holders = holders[first : first + self.most]
+            for at in holders:
+                scores[at] = scores.get(at, 0) + weight
         return scores
 
     def cover(self, stems: frozenset[str], best: int) -> list[int]:
@@ -104,10 +134,9 @@ class _Index:
         chosen = [best]
         while len(chosen) < _MOST_SENTENCES:
             stems -= self.sentences[chosen[-1]].content
-            gains = {
-                at: score + (0.75 if at - 1 in chosen or at + 1 in chosen else 0)
-                for at, score in self.matches(stems, best).items()
-            }
+            gains = self.matches(stems, best)
+            for at in {each + step for each in chosen for step in (-1, 1)} & gains.keys():
+                gains[at] += 0.75
             if not gains or max(gains.values()) < 1.4:
                 break
             longer = [*chosen, _best(gains, None)]
@@ -148,8 +177,11 @@ def _points_back(sentence: Passage) -> bool:
 def _best(scores: dict[int, float], place: int | None) -> int:
     if place is None:
         return max(sorted(scores), key=scores.__getitem__, default=0)
+    # Nearness adds 1 at most, so it can't save a score that is further than that from the best.
+    least = max(scores.values(), default=0) - 1.001
+    contenders = [at for at, score in scores.items() if score > least]
     return max(
-        sorted({*scores, place}), key=lambda at: scores.get(at, 0) + 1 / (1 + abs(at - place))
+        sorted({*contenders, place}), key=lambda at: scores.get(at, 0) + 1 / (1 + abs(at - place))
     )
 
 
@@ -158,7 +190,8 @@ def _contested(matches: list[dict[int, float]]) -> list[dict[int, float]]:
     highest: dict[int, float] = defaultdict(float)
     for scores in matches:
         for at, score in scores.items():
-            highest[at] = max(score, highest[at])
+            if score > highest[at]:
+                highest[at] = score
     return [
         {at: score * math.sqrt(score / highest[at]) for at, score in scores.items()}
         for scores in matches

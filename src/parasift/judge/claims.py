@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from parasift.features.alignment import align
 from parasift.judge.checks.names import Mentions, NameTest, check_names
 from parasift.judge.checks.negation import check_negation
-from parasift.judge.checks.numbers import Values, changes_a_value, check_numbers
+from parasift.judge.checks.numbers import changes_a_value, check_numbers
 from parasift.judge.checks.opposites import check_opposites
 from parasift.judge.checks.order import check_order
 from parasift.judge.checks.questions import check_questions
@@ -32,6 +32,7 @@ from parasift.judge.tasks import Task
 from parasift.judge.trained import pair_hashes
 from parasift.judge.weighing import Claim, on_the_whole, weigh
 from parasift.text.pair import Pair
+from parasift.text.quantities.search import Values
 from parasift.text.reading import Reading
 
 
@@ -102,7 +103,7 @@ class _Side:
     def __init__(self, reading: Reading, is_name: NameTest) -> None:
         self.reading = reading
         self.mentions = Mentions(reading.whole, is_name)
-        self.values = Values(reading.whole)
+        self.values = Values(reading.whole.quantities)
 
 
 def _claims_on(premise: _Side, claims: _Side, task: Task, *, backward: bool) -> Iterator[Claim]:

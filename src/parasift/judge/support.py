@@ -56,8 +56,8 @@ def repeats(support: Support) -> bool:
 def new_stems(support: Support) -> frozenset[str]:
     """Those of the claim's content words that no premise has."""
     new = support.claim.content
-    for premise in support.premises:
-        new -= premise.stems
+    for sentence in support.premises.sentences:
+        new -= sentence.stems
     return new
 
 

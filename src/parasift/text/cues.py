@@ -2,8 +2,8 @@
 
 import string
 
-# The letters outside ASCII that `re.IGNORECASE` takes for ASCII ones.
-_KIN = str.maketrans("İıſ\u212a", "iisk")
+# `re.IGNORECASE` takes these for ASCII letters, and `str.lower` does not.
+_KIN = {"İ": "i", "ı": "i", "ſ": "s"}
 _LETTERS_ONLY = bytes(code if chr(code) in string.ascii_lowercase else 32 for code in range(256))
 
 
@@ -12,7 +12,10 @@ def lowered(text: str) -> str:
 
     Each character stays in its place.
     """
-    return text.lower() if text.isascii() else text.translate(_KIN).lower()
+    if not text.isascii():
+        for odd, plain in _KIN.items():
+            text = text.replace(odd, plain)
+    return text.lower()
 
 
 def cues_in(lowered: str) -> list[str]:

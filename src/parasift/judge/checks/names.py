@@ -58,18 +58,12 @@ class Mentions:
     def __init__(self, passage: Passage, is_name: NameTest) -> None:
         self.passage = passage
         self._is_name = is_name
-        self._parts: dict[tuple[Span, ...], Mentions] = {}
         self._missing: dict[Passage, list[Name]] = {}
         self._is_caseless = _is_caseless(passage)
 
     def of(self, part: Passage) -> "Mentions":
         """Those of some of its sentences."""
-        if part is self.passage:
-            return self
-        key = tuple(part.spans)
-        if key not in self._parts:
-            self._parts[key] = Mentions(part, self._is_name)
-        return self._parts[key]
+        return self if part is self.passage else Mentions(part, self._is_name)
 
     def sureness(self, at: int) -> int | None:
         """How surely this item is a name; None if it is none."""

@@ -1,92 +1,103 @@
 """Numbers, dates, times and units, compared by value."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
 
 from parasift.features.alignment import Support
 from parasift.judge.checks.negation import negators
 from parasift.judge.findings import CERTAIN, Finding
+from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import COUNT, Quantity
 from parasift.text.reading import Passage
 
-# Among more quantities than this, a rounded match means nothing.
-_MANY = 200
 _CALENDAR = frozenset(["date", "weekday", "near day"])
 
 
-class Values:
-    """The quantities of a passage, ready to be searched."""
+@dataclass(slots=True)
+class _Placed:
+    """A quantity, with the stems just before and just after it."""
 
-    def __init__(self, passage: Passage) -> None:
-        self._quantities = passage.quantities
-        self._by_key: dict[object, list[Quantity]] = defaultdict(list)
-        for quantity in self._quantities if len(self._quantities) > _MANY else ():
-            for key in quantity.keys:
-                self._by_key[key].append(quantity)
+    quantity: Quantity
+    kinds: set[str]
+    before: str | None
+    after: str | None
 
-    def cover(self, claimed: Quantity) -> bool:
-        return any(each.covers(claimed) for each in self._like(claimed))
-
-    def match(self, quantity: Quantity) -> bool:
-        return any(quantity.covers(each) or each.covers(quantity) for each in self._like(quantity))
-
-    def _like(self, quantity: Quantity) -> list[Quantity]:
-        if len(self._quantities) <= _MANY:
-            return self._quantities
-        return [each for key in quantity.keys for each in self._by_key.get(key, [])[:_MANY]]
+    @classmethod
+    def of(cls, quantity: Quantity, passage: Passage) -> "_Placed":
+        return cls(quantity, quantity.kinds, _before(quantity, passage), _after(quantity, passage))
 
 
 def check_numbers(support: Support, premise: Values, claims: Values) -> Iterator[Finding]:
     """`premise` and `claims` are of the whole texts that the support was drawn from."""
     claim, focus = support.claim, support.focus
+    if not claim.quantities:
+        return
+    in_focus = premise if support.is_whole else Values(focus.quantities)
     unused = lost = None
     for claimed in claim.quantities:
-        if near := [each for each in focus.quantities if each.covers(claimed)]:
+        if near := in_focus.covering(claimed):
             yield from _misplaced(claimed, near, support)
             continue
         if unused is None or lost is None:
-            in_claim = Values(claim)
-            unused = [each for each in focus.quantities if not in_claim.match(each)]
-            lost = unused if support.is_whole else [one for one in unused if not claims.match(one)]
+            unused, lost = _unmatched(support, claims)
+        placed = _Placed.of(claimed, claim)
         stated = not support.is_whole and premise.cover(claimed)
         if stated:  # Said elsewhere in the premise, perhaps of something else.
-            placed = (each for each in unused if _same_place(each, claimed, support))
-            rival, weight = _rival(claimed, placed, support), 4.0
-        elif rival := _rival(claimed, lost, support):
+            rival, weight = next(_rivals_in_place(placed, unused), None), 4.0
+        elif rival := _rival(placed, lost):
             weight = CERTAIN
         else:
-            rival, weight = _rival(claimed, unused, support), 3.0
+            rival, weight = _rival(placed, unused), 3.0
         if rival:
-            doubtful = rival.incidental or claimed.incidental
-            sure = not doubtful or _same_place(rival, claimed, support)
-            yield Finding("number", [rival.span], [claimed.span], weight if sure else 2.0)
+            doubtful = rival.quantity.incidental or claimed.incidental
+            sure = not doubtful or _same_place(rival, placed)
+            yield Finding("number", [rival.quantity.span], [claimed.span], weight if sure else 2.0)
         elif not stated and not claimed.incidental:
             # "Weekend" or "all of them" may well stand for a weekday or a small count.
-            minor = "weekday" in claimed.kinds or not claimed.is_cardinal
+            minor = "weekday" in placed.kinds or not claimed.is_cardinal
             yield Finding("adds", [], [claimed.span], 2.0 if minor else 3.0)
 
 
-def _rival(claimed: Quantity, others: Iterable[Quantity], support: Support) -> Quantity | None:
+def _unmatched(support: Support, claims: Values) -> tuple[list[_Placed], list[_Placed]]:
+    """The support's quantities that the claim lacks, and those that its whole text lacks."""
+    focus, in_claim = support.focus, Values(support.claim.quantities)
+    unused = [_Placed.of(each, focus) for each in focus.quantities if not in_claim.match(each)]
+    if support.is_whole:
+        return unused, unused
+    return unused, [each for each in unused if not claims.match(each.quantity)]
+
+
+def _rival(claimed: _Placed, others: list[_Placed]) -> _Placed | None:
     """The first rival in the same place, or else the first."""
-    rivals = [each for each in others if _are_rivals(each, claimed)]
-    if len(rivals) > 1:
-        return next((each for each in rivals if _same_place(each, claimed, support)), rivals[0])
-    return rivals[0] if rivals else None
+    rivals = (each for each in others if _are_rivals(each, claimed))
+    return next(chain(_rivals_in_place(claimed, others), rivals), None)
 
 
-def _are_rivals(known: Quantity, claimed: Quantity) -> bool:
+def _rivals_in_place(claimed: _Placed, others: list[_Placed]) -> Iterator[_Placed]:
+    return (each for each in others if _same_place(each, claimed) and _are_rivals(each, claimed))
+
+
+def _are_rivals(known: _Placed, claimed: _Placed) -> bool:
     """Whether they give different values for what may be one thing."""
-    one, other = known.kinds, claimed.kinds
-    if known.incidental and claimed.incidental:
-        return bool(one & other) and COUNT not in one | other
-    if known.incidental or claimed.incidental:
-        return bool(one & other)
-    return bool(one & other) or _CALENDAR.isdisjoint(one | other)
+    alike, kinds = bool(known.kinds & claimed.kinds), known.kinds | claimed.kinds
+    if known.quantity.incidental and claimed.quantity.incidental:
+        return alike and COUNT not in kinds
+    if known.quantity.incidental or claimed.quantity.incidental:
+        return alike
+    return alike or _CALENDAR.isdisjoint(kinds)
+
+
+def _same_place(known: _Placed, claimed: _Placed) -> bool:
+    return bool(
+        (known.before and known.before == claimed.before)
+        or (known.after and known.after == claimed.after)
+        or (COUNT not in known.kinds and known.kinds == claimed.kinds)
+    )
 
 
 def _before(quantity: Quantity, passage: Passage) -> str | None:
-    """The stem just before it."""
     at = bisect_left(passage.items.starts, quantity.span.start)
     return passage.items.stems[at - 1] if at else None
 
@@ -94,15 +105,6 @@ def _before(quantity: Quantity, passage: Passage) -> str | None:
 def _after(quantity: Quantity, passage: Passage) -> str | None:
     at = bisect_left(passage.items.starts, quantity.span.end)
     return passage.items.stems[at] if at < len(passage.items.stems) else None
-
-
-def _same_place(known: Quantity, claimed: Quantity, support: Support) -> bool:
-    if COUNT not in known.kinds and known.kinds == claimed.kinds:
-        return True
-    for side in (_before, _after):
-        if (stem := side(known, support.focus)) and stem == side(claimed, support.claim):
-            return True
-    return False
 
 
 def _misplaced(claimed: Quantity, equal: list[Quantity], support: Support) -> Iterator[Finding]:

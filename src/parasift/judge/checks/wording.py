@@ -26,16 +26,25 @@ def check_copied_run(source: Passage, candidate: Passage, longest: int) -> Itera
 
 
 def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
-    if len(candidate.words) < _PASSAGE_WORDS:
+    old, new = source.words.keys, candidate.words.keys
+    if len(new) < _PASSAGE_WORDS:
         return
-    replaced, restructured = substitutions(source.words.keys, candidate.words.keys)
-    if len(replaced) >= 0.12 * len(candidate.words) and restructured <= 0.3 * len(replaced):
+    # Only a word that the source lacks can count as swapped in. That often spares the alignment.
+    most = len(new) - sum(map(set(old).__contains__, new))
+    if not _is_swapped(most, abs(len(old) - len(new)), len(new)):
+        return
+    replaced, restructured = substitutions(old, new)
+    if _is_swapped(len(replaced), restructured, len(new)):
         yield Finding(
             "word_swap",
             [source.words.span(at) for at, _ in replaced],
             [candidate.words.span(at) for _, at in replaced],
             message=f"The rewrite keeps the source's sentences and swaps {len(replaced)} words.",
         )
+
+
+def _is_swapped(replaced: int, restructured: int, words: int) -> bool:
+    return replaced >= 0.12 * words and restructured <= 0.3 * replaced
 
 
 def _shared(

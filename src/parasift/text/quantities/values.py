@@ -24,6 +24,8 @@ class Date(NamedTuple):
 
 
 COUNT = "count"
+# How far "about 50" may be from what it stands for. No other rounding is as loose.
+GREATEST_SLACK = 0.06
 
 
 @dataclass(slots=True)
@@ -64,7 +66,7 @@ class Quantity:
 
     def covers(self, claimed: "Quantity") -> bool:
         """Whether this says all that `claimed` does: "3 May 2020" covers "May 3rd"."""
-        slack = 0.06 if claimed.approximate else 0.0
+        slack = GREATEST_SLACK if claimed.approximate else 0.0
         for mine in self.readings:
             for theirs in claimed.readings:
                 if _covers(mine, theirs, slack):
