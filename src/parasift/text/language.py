@@ -1,5 +1,7 @@
 """Whether a text is in English. In doubt it is: a terse command gives little to go on."""
 
+import string
+
 import pycld2
 import regex
 
@@ -8,7 +10,11 @@ from parasift.text.words import FUNCTION_WORDS, Words, word_set
 _LETTER = regex.compile(r"\p{L}")
 _LATIN = regex.compile(r"\p{Latin}")
 _UNREADABLE = regex.compile(r"[^\p{L}\p{M}\p{N}\p{P} ]")
-_ASCII_READABLE = bytes(32 if _UNREADABLE.match(chr(code)) else code for code in range(256))
+# For UTF-8, in which these bytes are always ASCII characters.
+_ASCII = bytes(range(128))
+_ASCII_LETTERS = string.ascii_letters.encode()
+_ASCII_UNREADABLE = "".join(_UNREADABLE.findall(_ASCII.decode())).encode()
+_TO_SPACES = bytes.maketrans(_ASCII_UNREADABLE, b" " * len(_ASCII_UNREADABLE))
 # Short words that are common in the large languages of the Latin script, and rare in English.
 _FOREIGN = word_set(
     "el las los una unos por para que qué está estoy muy dónde cómo gracias hola tengo "
@@ -24,11 +30,14 @@ _LARGE_LANGUAGES = word_set("es fr de it pt nl pl tr sv da no fi cs ro hu id vi"
 
 def foreign_language(text: str) -> str | None:
     """What to call the text's language, or None for English."""
-    if text.isascii():
-        latin, readable = True, text.encode().translate(_ASCII_READABLE).decode()
-    else:
-        latin = len(_LATIN.findall(text)) >= len(_LETTER.findall(text)) / 2
-        readable = _UNREADABLE.sub(" ", text)
+    latin = True
+    readable = text.encode(errors="replace").translate(_TO_SPACES)
+    if not text.isascii():
+        rest = readable.translate(None, _ASCII).decode()
+        plain = len(readable) - len(readable.translate(None, _ASCII_LETTERS))
+        latin = plain + 2 * len(_LATIN.findall(rest)) >= len(_LETTER.findall(rest))
+        for odd in set(_UNREADABLE.findall(rest)):
+            readable = readable.replace(odd.encode(), b" ")
     name, code, percent, _ = pycld2.detect(readable, isPlainText=True, bestEffort=not latin)[2][0]
     if latin and code == "en" and percent > 50:
         return None

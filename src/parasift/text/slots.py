@@ -1,14 +1,14 @@
 """Slots: the parts of a text that a machine reads, and that a rewrite must leave alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from parasift.text.span import Span
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+)(?:\s+[\w:-]+\b(?!=))*)*"""
 _EXTENSION = r"\.(?:csv|json|ya?ml|toml|txt|py|pdf|xlsx|docx|html|zip)\b"
-# Each built-in kind of slot holds one of these, which are far quicker to look for.
+# Each built-in kind of slot has one of these before any space. They are far quicker to look for.
 _CUE = re.compile(rf"`|/|@|\{{|<|\[|_|%\S|\$[A-Za-z]|\(\)|--[a-z]|www\.|{_EXTENSION}")
 _BUILT_IN = re.compile(
     "|".join(
@@ -49,13 +49,23 @@ _MARKUP = re.compile(r"</|<(?:a|b|i|u|p|br|em|strong|span|div|li|ul|ol|code|h\d|
 
 def find_slots(text: str, extra: Iterable[re.Pattern[str]] = ()) -> list[Slot]:
     """The slots in order. Where a user's own pattern overlaps a built-in one, the longer wins."""
-    patterns = (*extra, _BUILT_IN) if _CUE.search(text) else extra
-    if not patterns:
-        return []
-    spans = [Span(*match.span()) for pattern in patterns for match in pattern.finditer(text)]
+    spans = list(_built_in(text))
+    for pattern in extra:
+        spans += [Span(*match.span()) for match in pattern.finditer(text)]
     slots: list[Slot] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if span.of(text).strip() and (not slots or span.start >= slots[-1].span.end):
             key = span.of(text)
             slots.append(Slot(key.replace(" ", "") if key.startswith("{{") else key, span))
     return slots
+
+
+def _built_in(text: str) -> Iterator[Span]:
+    at = 0
+    while cue := _CUE.search(text, at):
+        starts = range(max(at, text.rfind(" ", at, cue.start()) + 1), cue.start() + 1)
+        at = starts.stop
+        for start in starts:
+            if match := _BUILT_IN.match(text, start):
+                yield Span(start, at := match.end())
+                break

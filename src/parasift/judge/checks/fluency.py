@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 from operator import eq
 
+import numpy as np
+
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.span import Span
@@ -43,32 +45,17 @@ def _loops(text: Passage, _other: Passage) -> list[Span]:
     words, keys = text.words, text.words.keys
     if len(set(pairwise(keys))) == len(keys) - 1 and not any(map(eq, keys, keys[1:])):
         return []  # No pair of words comes twice, and no word twice in a row.
+    hashes = np.array(list(map(hash, keys)))
     spans = []
-    for size, places in _echoes(keys):
-        run, previous = 0, -1
-        for at in places:
-            run, previous = run + 1 if at == previous + 1 else 1, at
-            if run in (size, 2 * size):
-                span = Span(words.starts[at - run - size + 1], words.ends[at])
-                if run > size or size > 2 or _is_stutter(span.of(text.text), keys[at]):
+    for size in range(1, min(len(keys) // 2, _LONGEST_LOOP) + 1):
+        echoes = (hashes[size:] == hashes[:-size]).tobytes()
+        for run in re.finditer(b"\1{%d,}" % size, echoes) if b"\1" * size in echoes else ():
+            for times in range(2, min(len(run[0]) // size, 2) + 2):
+                last = run.start() + times * size - 1
+                span = Span(words.starts[run.start()], words.ends[last])
+                if times > 2 or size > 2 or _is_stutter(span.of(text.text), keys[last]):
                     spans.append(span)
     return [span for span in spans if any(map(str.isalpha, span.of(text.text)))]
-
-
-def _echoes(keys: list[str]) -> list[tuple[int, list[int]]]:
-    """Each distance at which enough words come again to make a loop, with their places."""
-    earlier: dict[str, list[int]] = {}
-    echoes: dict[int, list[int]] = {}
-    for at, key in enumerate(keys):
-        if key not in earlier:
-            earlier[key] = [at]
-            continue
-        for before in reversed(earlier[key]):
-            if at - before > _LONGEST_LOOP:
-                break
-            echoes.setdefault(at - before, []).append(at)
-        earlier[key].append(at)
-    return sorted([each for each in echoes.items() if len(each[1]) >= each[0]])
 
 
 def _is_stutter(written: str, last: str) -> bool:

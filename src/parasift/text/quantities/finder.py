@@ -44,6 +44,9 @@ _OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, 
 _ONE_OF = frozenset(["a", "an", "every", "each", "per"])
 _AFTER_ONE = frozenset([*SCALES, *PARTS, *UNIT_OPENERS, *_BEFORE_UNITS, "-"])
 _AFTER_ONE_CUES = frozenset(cues_in(" ".join(each for each in _AFTER_ONE if len(each) > 2)))
+# No quantity reaches across this, or depends on what lies beyond it.
+_BETWEEN_PARTS = re.compile(r"\.(?<=[a-z]{3}\.)\s(?=[A-Z])")
+_PART_CHARACTERS = 300
 _DIGIT = re.compile(r"\d")
 
 _MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
@@ -65,9 +68,28 @@ _BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b")
 
 def find_quantities(text: str, skip: Sequence[Span] = ()) -> list[Quantity]:
     """The quantities in order, none overlapping another or any of `skip`."""
-    lower = lowered(text)
-    cased = _masked(text, sorted(skip)) if skip else text
-    free = lowered(cased) if skip else lower
+    masked = _masked(text, sorted(skip)) if skip else text
+    found: list[Quantity] = []
+    start = 0
+    # A long text is read in parts, so that a cue in one doesn't have all the others searched.
+    while gap := _BETWEEN_PARTS.search(masked, start + _PART_CHARACTERS):
+        found += _shifted(_find(masked[start : gap.end()]), start)
+        start = gap.end()
+    found += _shifted(_find(masked[start:]), start)
+    lower = lowered(text) if found else ""
+    for quantity in found:
+        _qualify(quantity, lower)
+    return found
+
+
+def _shifted(quantities: list[Quantity], offset: int) -> list[Quantity]:
+    for quantity in quantities if offset else ():
+        quantity.span = quantity.span.shifted(offset)
+    return quantities
+
+
+def _find(cased: str) -> list[Quantity]:
+    free = lowered(cased)
     cues = set(cues_in(free))
     found = list(find_moments(free, cased, cues))
     if found:
@@ -77,8 +99,6 @@ def find_quantities(text: str, skip: Sequence[Span] = ()) -> list[Quantity]:
     if implied or not _OPENERS.isdisjoint(cues) or _DIGIT.search(free):
         found += _Amounts(free)
         found.sort(key=_span)
-    for quantity in found:
-        _qualify(quantity, lower)
     return found
 
 
