@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from parasift.features.pieces import pieces, word_edits
 from parasift.features.worded import Worded, share
 from parasift.text.words import FUNCTION_WORDS
 
@@ -62,6 +63,10 @@ def edits(source: Worded, candidate: Worded) -> Edits:
     losses = [old - new for old, new in patches if old > new]
     gains = [new - old for old, new in patches if new > old]
     edited = replaced + sum(losses) + sum(gains)
+    skeletons, common, distance = (_skeleton(source), _skeleton(candidate)), 0, 0
+    for old, new in pieces(source.keys, candidate.keys):
+        common += LCSseq.similarity(source.keys[old], candidate.keys[new])
+        distance += Levenshtein.distance(skeletons[0][old], skeletons[1][new])
     return Edits(
         m,
         n,
@@ -82,8 +87,8 @@ def edits(source: Worded, candidate: Worded) -> Edits:
         max(runs, default=0),
         share(max(runs, default=0), n),
         share(sum(run * run for run in runs), n),
-        share(LCSseq.similarity(source.keys, candidate.keys), n),
-        share(longer - Levenshtein.distance(_skeleton(source), _skeleton(candidate)), longer),
+        share(common, n),
+        share(longer - distance, longer),
     )
 
 
@@ -92,7 +97,7 @@ def _runs_and_patches(source: Worded, candidate: Worded) -> tuple[list[int], lis
     runs, patches = [], []
     old_end = new_end = 0
     # The last block is empty, and lies at the end of both texts.
-    for old, new, size in Levenshtein.editops(source.keys, candidate.keys).as_matching_blocks():
+    for old, new, size in word_edits(source.keys, candidate.keys).as_matching_blocks():
         if old > old_end or new > new_end:
             patches.append((old - old_end, new - new_end))
         runs.append(size)

@@ -3,9 +3,8 @@
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from rapidfuzz.distance import Levenshtein
-
-from parasift.text.cleaning import fold
+from parasift.features.pieces import word_edits
+from parasift.text.cleaning import beyond_ascii, fold
 
 _SAME_SHAPE = [set(group) for group in ("0Oo", "1Il", "1i")]
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -24,9 +23,11 @@ def is_copy(source: str, candidate: str) -> bool:
 
 def _bare(text: str) -> str:
     """Only the letters and digits."""
-    if text.isascii():
-        return text.encode().translate(None, _ASCII_MARKS).decode()
-    return "".join(filter(str.isalnum, text))
+    bare = text.encode(errors="ignore").translate(None, _ASCII_MARKS).decode()
+    for odd in set(beyond_ascii(bare)):
+        if not odd.isalnum():
+            bare = bare.replace(odd, "")
+    return bare
 
 
 def rewording(source: Sequence[str], candidate: Sequence[str]) -> float:
@@ -85,7 +86,7 @@ def substitutions(
     """The positions of words replaced in place, and how many words were added, dropped or moved."""
     replaced, restructured = [], 0
     in_source = set(source)
-    for edit in Levenshtein.editops(source, candidate):
+    for edit in word_edits(source, candidate):
         if edit.tag == "replace" and candidate[edit.dest_pos] not in in_source:
             replaced.append((edit.src_pos, edit.dest_pos))
         else:

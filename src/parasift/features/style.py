@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Levenshtein
 
+from parasift.features.pieces import word_edits
 from parasift.features.worded import Worded, share
 from parasift.text.words import FUNCTION_WORDS, NEGATORS
 
@@ -105,7 +106,7 @@ def _respelt(source: Worded, candidate: Worded, in_source: set[str]) -> int:
         and key not in in_source
         and source.stems[edit.src_pos] != candidate.stems[edit.dest_pos]
         and OSA.distance(source.keys[edit.src_pos], key, score_cutoff=1) == 1
-        for edit in Levenshtein.editops(source.keys, candidate.keys)
+        for edit in word_edits(source.keys, candidate.keys)
     )
 
 

@@ -12,6 +12,7 @@ import regex
 
 from parasift.text.span import Span
 
+_ASCII = bytes(range(128))
 _PLAIN = re.compile(r"[ -~\n]*")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Cs}\u2800]")
 # A stretch that needs no cleaning, or else one character with its accents.
@@ -80,7 +81,17 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    for accent in filter(unicodedata.combining, set(beyond_ascii(letters))):
+        letters = letters.replace(accent, "")
+    return letters
+
+
+def beyond_ascii(text: str) -> str:
+    """The characters that are not ASCII. Most texts have few, and only they need much care."""
+    if text.isascii():
+        return ""
+    encoded = text.encode(errors="surrogatepass")
+    return encoded.translate(None, _ASCII).decode(errors="surrogatepass")
 
 
 @lru_cache(maxsize=4096)
@@ -101,7 +112,8 @@ def _plain(cluster: str) -> str:
 
 def _unmasked(text: str) -> str:
     """The text with look-alike letters made Latin, unless it is really in another script."""
-    if not any(map(str.isalpha, _PLAIN.sub("", text))):
+    odd = "".join(filter(str.isalpha, beyond_ascii(text)))
+    if not odd or odd.translate(_look_alikes()) == odd:
         return text
     latin = text.translate(_look_alikes())
     letters = sum(map(str.isalpha, text))

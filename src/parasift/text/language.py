@@ -5,15 +5,15 @@ import string
 import pycld2
 import regex
 
+from parasift.text.cleaning import beyond_ascii
 from parasift.text.words import FUNCTION_WORDS, Words, word_set
 
 _LETTER = regex.compile(r"\p{L}")
 _LATIN = regex.compile(r"\p{Latin}")
 _UNREADABLE = regex.compile(r"[^\p{L}\p{M}\p{N}\p{P} ]")
 # For UTF-8, in which these bytes are always ASCII characters.
-_ASCII = bytes(range(128))
 _ASCII_LETTERS = string.ascii_letters.encode()
-_ASCII_UNREADABLE = "".join(_UNREADABLE.findall(_ASCII.decode())).encode()
+_ASCII_UNREADABLE = bytes(code for code in range(128) if _UNREADABLE.match(chr(code)))
 _TO_SPACES = bytes.maketrans(_ASCII_UNREADABLE, b" " * len(_ASCII_UNREADABLE))
 # Short words that are common in the large languages of the Latin script, and rare in English.
 _FOREIGN = word_set(
@@ -32,12 +32,11 @@ def foreign_language(text: str) -> str | None:
     """What to call the text's language, or None for English."""
     latin = True
     readable = text.encode(errors="replace").translate(_TO_SPACES)
-    if not text.isascii():
-        rest = readable.translate(None, _ASCII).decode()
+    if rest := beyond_ascii(text):
         plain = len(readable) - len(readable.translate(None, _ASCII_LETTERS))
         latin = plain + 2 * len(_LATIN.findall(rest)) >= len(_LETTER.findall(rest))
         for odd in set(_UNREADABLE.findall(rest)):
-            readable = readable.replace(odd.encode(), b" ")
+            readable = readable.replace(odd.encode(errors="replace"), b" ")
     name, code, percent, _ = pycld2.detect(readable, isPlainText=True, bestEffort=not latin)[2][0]
     if latin and code == "en" and percent > 50:
         return None
