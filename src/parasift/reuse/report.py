@@ -16,11 +16,11 @@ from parasift.reuse.report_text import CONTEXT, Stretch, lay_out, readable, shar
 from parasift.reuse.shares import Share, rank_by_share
 from parasift.text.span import Span
 
-# In characters. Pairs grow as the square of a class, and a source may be a book.
-_ROOM_FOR_PAIRS = 4_000_000
+# Pairs grow as the square of a class, and a source may be a book. Room is in characters.
+_MOST_PAIRS = 600
+_ROOM_FOR_PASSAGES = 8_000_000
 _ROOM_FOR_FOLDS = 2_000_000
 _ROOM_FOR_FOLDS_IN_ONE_TEXT = 100_000
-_MARKUP_OF_A_PAIR = 4_000
 _OPENING = 120
 
 # The suspicious document, then the source.
@@ -80,13 +80,13 @@ def _choose(shares: list[Share], matches: dict[Paths, list[Match]], mutual: bool
             both_ways = [(share.path, other), (other, share.path)]
             for paths in filter(matches.__contains__, both_ways if mutual else both_ways[:1]):
                 places[paths] = min(place, places.get(paths, place))
-    room = _ROOM_FOR_PAIRS
-    chosen = set()
+    room = _ROOM_FOR_PASSAGES
+    chosen: set[Paths] = set()
     for paths in sorted(places, key=places.__getitem__):
-        room -= _MARKUP_OF_A_PAIR + sum(
+        room -= sum(
             match.suspicious_length + match.source_length + 4 * CONTEXT for match in matches[paths]
         )
-        if room >= 0 or places[paths] == 0:
+        if places[paths] == 0 or (room >= 0 and len(chosen) < _MOST_PAIRS):
             chosen.add(paths)
     return [paths for paths in places if paths in chosen]
 
