@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from functools import partial
 
 from parasift.judge.verdict import Evidence, Verdict
 from parasift.text.pair import Pair
 from parasift.text.span import Span
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_span = partial(tuple.__new__, Span)  # as `Span._make`, in a third of the time
 
 
 def pack_pairs(pairs: Iterable[Pair]) -> bytes:
@@ -15,7 +17,7 @@ def pack_pairs(pairs: Iterable[Pair]) -> bytes:
 
 
 def unpack_pairs(packed: bytes) -> list[Pair]:
-    return [Pair(*texts, work_seconds=seconds) for *texts, seconds in json.loads(packed)]
+    return [Pair(one, other, work_seconds=seconds) for one, other, seconds in json.loads(packed)]
 
 
 def pack_verdicts(verdicts: Iterable[Verdict]) -> bytes:
@@ -38,7 +40,7 @@ def unpack_verdicts(packed: bytes, signature: str) -> list[Verdict]:
     for decision, score, meaning, rewording, items in json.loads(packed):
         reasons = [item[0] for item in items]
         evidence = [
-            Evidence(reason, message, [*map(Span._make, source)], [*map(Span._make, candidate)])
+            Evidence(reason, message, [*map(_span, source)], [*map(_span, candidate)])
             for reason, message, source, candidate in items
         ]
         verdicts.append(Verdict(decision, score, meaning, rewording, reasons, evidence, signature))

@@ -38,7 +38,6 @@ class Tally:
         self._part = part
         self.pairs = 0
         self.written = 0
-        self.decisions: Counter[str] = Counter()
         self.grid: Counter[tuple[str, int, int]] = Counter()
         self.scores = [0] * (SCORE_STEPS + 1)
         self._kinds: Counter[str] = Counter()
@@ -47,9 +46,9 @@ class Tally:
 
     def add(self, row: PairRow, verdict: Verdict) -> None:
         self.pairs += 1
-        self.decisions[verdict.decision] += 1
         self.scores[round(verdict.score * SCORE_STEPS)] += 1
-        self.grid[verdict.decision, _bin(verdict.rewording), _bin(verdict.meaning)] += 1
+        across, up = int(verdict.rewording * BINS), int(verdict.meaning * BINS)
+        self.grid[verdict.decision, across - (across == BINS), up - (up == BINS)] += 1
         for place, kind in enumerate(verdict.reasons or [verdict.decision]):
             self._kinds[kind] += 1
             # Pairs whose worst reason this is come first: they show it most plainly.
@@ -57,6 +56,13 @@ class Tally:
             drawn = self._drawn.get(kind, ())
             if len(drawn) < _EXAMPLES or ticket < drawn[-1][0]:
                 self._draw(kind, ticket, Example((self._part, self.pairs), row, verdict))
+
+    @property
+    def decisions(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for (decision, _, _), count in self.grid.items():
+            counts[decision] += count
+        return counts
 
     def packed(self) -> str:
         """As JSON, for `merge`. Of an example's row, only the texts and place are kept."""
@@ -76,7 +82,6 @@ class Tally:
         self.scores = [ours + theirs for ours, theirs in zip(self.scores, scores, strict=True)]
         self._kinds.update(kinds)
         for (decision, rewording, meaning), count in grid:
-            self.decisions[decision] += count
             self.grid[decision, rewording, meaning] += count
         for kind, ticket, place, row, verdicts in drawn:
             [verdict] = unpack_verdicts(verdicts.encode(), signature)
@@ -99,7 +104,3 @@ class Tally:
 
     def share(self, count: int) -> float:
         return count / self.pairs if self.pairs else 0.0
-
-
-def _bin(value: float) -> int:
-    return min(int(value * BINS), BINS - 1)

@@ -5,6 +5,7 @@ import datetime
 import math
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any, Self
 
@@ -75,10 +76,15 @@ def _other_json(value: Any) -> str:
 
 def _object_json(members: Mapping[Any, Any]) -> str:
     spelled = [
-        f"{encode_basestring(as_text(key))}: {_SPELLERS.get(type(item), _other_json)(item)}"
+        _key_json(key) + _SPELLERS.get(type(item), _other_json)(item)
         for key, item in members.items()
     ]
     return "{" + ", ".join(spelled) + "}"
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _key_json(key: Any) -> str:
+    return f"{encode_basestring(as_text(key))}: "
 
 
 def _array_json(items: Iterable[Any]) -> str:

@@ -22,9 +22,6 @@ class Column:
 
     def get(self, cells: Mapping[str, Any]) -> Any:
         """The value in a row, or None. A path through a list of objects gives a list."""
-        first = self.steps[0]
-        if len(self.steps) == 1 and type(first) is str:
-            return cells.get(first)
         return _follow(cells, self.steps)
 
     def split(self, cells: dict[str, Any]) -> list[dict[str, Any]]:
@@ -34,7 +31,7 @@ class Column:
 
 def _follow(value: Any, steps: Sequence[Step]) -> Any:
     for at, step in enumerate(steps):
-        if isinstance(value, Mapping):
+        if isinstance(value, dict | Mapping):  # The first is far quicker to test.
             value = value.get(step)
         elif not isinstance(value, list):
             return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from parasift.errors import InputError
 from parasift.files.cells import as_text, is_blank
@@ -67,6 +67,8 @@ class PairFile:
             ]
         self.source_column, self.candidate_column = find_texts(table, self._sample, wanted)
         self._seconds_column = find_work_seconds(table.columns)
+        steps = self.source_column.steps + self.candidate_column.steps
+        self._plain_names = [*map(str, steps)] if len(steps) == 2 else []
 
     @property
     def types(self) -> dict[str, Any]:
@@ -124,11 +126,15 @@ class PairFile:
             elif len(row.cells) < len(self.columns):
                 self._fill(row)
                 short += 1
-            time = row.cells.get(self._seconds_column) if self._seconds_column else None
             seconds = None
-            if not is_blank(time):
+            if self._seconds_column and not is_blank(time := row.cells.get(self._seconds_column)):
                 seconds = as_seconds(time)
                 odd_times += seconds is None
+            if self._plain_names:
+                source, candidate = map(row.cells.get, self._plain_names)
+                if _is_ready(source) and _is_ready(candidate):
+                    yield PairRow(row.cells, source, candidate, seconds, row.where)
+                    continue
             for cells in self._split(row.cells):
                 source = text_in(self.source_column, cells, row.where, "--source")
                 candidate = text_in(self.candidate_column, cells, row.where, "--candidate")
@@ -151,11 +157,14 @@ class PairFile:
         row.cells.update(dict.fromkeys(self.columns[len(row.cells) :], ""))
 
 
+def _is_ready(cell: Any) -> TypeGuard[str]:
+    """Whether `text_in` would give the cell as it is."""
+    return type(cell) is str and (cell.isascii() or not _HALF_SURROGATE.search(cell))
+
+
 def text_in(column: Column, cells: Mapping[str, Any], where: str, option: str) -> str:
     """The text to judge in a row's cell, which `option` names. A missing one is empty."""
     value = column.get(cells)
-    if type(value) is str and value.isascii():
-        return value
     if isinstance(value, list | dict):
         kind, step = ("a list", 0) if isinstance(value, list) else ("an object", [*value, ""][0])
         raise InputError(
@@ -167,7 +176,7 @@ def text_in(column: Column, cells: Mapping[str, Any], where: str, option: str) -
     if isinstance(value, float) and math.isnan(value):  # how pandas writes a missing text
         return ""
     text = as_text(value)
-    return _HALF_SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _HALF_SURROGATE.sub("\ufffd", text)
 
 
 @contextmanager
