@@ -9,15 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from parasift.files.pairs import open_pairs
-from parasift.judge.comparison import Comparison, compare
 from parasift.judge.crowd_features import CrowdFeatures, without_time
 from parasift.judge.crowd_rules import FACTOR, breaks_a_rule
 from parasift.judge.named import shipped_encoder
-from parasift.judge.standard import PLAIN
-from parasift.learn.crowd import CrowdLearner
+from parasift.learn.crowd import CrowdLearner, measure_rows
 from parasift.learn.folds import assign_folds
 from parasift.learn.labels import Labelled, read_labelled
-from parasift.text.pair import Pair
 
 # Named by the features and the encoder's digest. Delete it after changing how one is computed.
 CACHE = Path(__file__).parent.parent / ".cache" / "crowd"
@@ -26,15 +23,13 @@ _CHUNK = 100
 
 @dataclass(frozen=True, eq=False)
 class Webis:
-    """Each array has an entry for each of the corpus's pairs. `rows.groups` are the workers."""
+    """The corpus, and the fields of its `CrowdRows`. `rows.groups` are the workers."""
 
     rows: Labelled
     names: list[str]
     matrix: np.ndarray
     asked: np.ndarray
-    """False where the judge asks no model: for blanks, copies and other languages."""
     trivial: np.ndarray
-    """The blanks and copies."""
     wrapped: np.ndarray
 
 
@@ -57,30 +52,12 @@ def measure(rows: Labelled, features: CrowdFeatures, cache: Path) -> Webis:
         if not path.exists():
             print(f"Features: {start:,} of {len(rows.pairs):,} pairs", file=sys.stderr)
             draft = path.with_suffix(".partial.npz")
-            np.savez(draft, **_measured(pairs, features))
+            np.savez(draft, **measure_rows(features, pairs)._asdict())
             draft.replace(path)
         with np.load(path) as chunk:
             chunks.append(dict(chunk))
     arrays = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
     return Webis(rows, features.names, **arrays)
-
-
-def _measured(pairs: list[Pair], features: CrowdFeatures) -> dict[str, np.ndarray]:
-    arrays = {name: np.zeros(len(pairs), bool) for name in ("asked", "trivial", "wrapped")}
-    arrays["matrix"] = np.full((len(pairs), len(features.names)), np.nan)
-    ready = []
-    for at, pair in enumerate(pairs):
-        compared = compare(pair, PLAIN)
-        if not isinstance(compared, Comparison):
-            arrays["trivial"][at] = compared.finding.reason == "empty"
-        elif compared.is_copy:
-            arrays["trivial"][at] = True
-        else:
-            ready.append(compared)
-            arrays["asked"][at] = True
-            arrays["wrapped"][at] = bool(compared.wrappers)
-    arrays["matrix"][arrays["asked"]] = features.of(ready)
-    return arrays
 
 
 def held_out(webis: Webis, groups: Sequence[str] | None = None, seed: int = 0) -> np.ndarray:

@@ -1,4 +1,6 @@
-from math import exp, isnan, log2, pi, sin, sqrt
+import re
+from collections import Counter
+from math import exp, isnan, log2, pi, prod, sin, sqrt
 
 import pytest
 from hypothesis import given
@@ -21,6 +23,56 @@ def metrics(source, candidate):
 
 def test_tokens_are_lower_case_words_and_single_marks():
     assert tokenise(" Café's 3rd…\n(OK)") == ["café", "'", "s", "3rd", "…", "(", "ok", ")"]
+
+
+@given(st.text(st.sampled_from("aZ3_ .,'\n\t\x1cİé\u0301…²\ud800") | st.characters()))
+def test_the_tokens_are_those_of_the_plain_pattern(text):
+    assert tokenise(text) == re.findall(r"\w+|\S", text.lower())
+
+
+def naive_metrics(source, candidate):
+    n, m = sorted((len(source), len(candidate)))
+    shared = []
+    for k in range(1, 6):
+        one, other = (
+            Counter(tuple(text[at : at + k]) for at in range(len(text) - k + 1))
+            for text in (source, candidate)
+        )
+        shared.append((one & other).total())
+    if not shared[0]:
+        return [0] * 8 + [exp(-0.25 / 0.18), 0]
+    row = list(range(len(candidate) + 1))
+    for old in source:
+        above, row = row, [row[0] + 1]
+        for at, new in enumerate(candidate):
+            row.append(min(above[at] + (old != new), above[at + 1] + 1, row[-1] + 1))
+    orders = range(min(4, n))
+    precisions = [shared[k] / (n - k) for k in orders]
+    exclusive = [max(shared[k] - 2 * shared[k + 1] + shared[k + 2], 0) for k in range(3)]
+    exclusive.append(shared[3])
+    x, s = shared[0] ** 2 / (m * n), log2(m * n / shared[0] ** 2) / 2
+    return [
+        1 - row[-1] / m,
+        sum(precisions) / len(orders),
+        max(exclusive[k] / (n - k) for k in orders),
+        prod(precisions) ** (1 / len(orders)) * exp(1 - m / n),
+        s if s <= 1 else exp(-3 * s),
+        sin(pi * x),
+        4 * x - 4 * x**2,
+        -x * log2(x) - (1 - x) * log2(1 - x) if x < 1 else 0,
+        exp(-((x - 0.5) ** 2) / 0.18),
+        1 - abs(2 * x - 1),
+    ]
+
+
+token_lists = st.lists(st.sampled_from(["a", "b", "cat", "."]), max_size=12)
+
+
+@given(st.lists(st.tuples(token_lists, token_lists), min_size=1, max_size=5))
+def test_a_batch_equals_working_out_each_pair_plainly(pairs):
+    texts = [Pair(" ".join(source), " ".join(candidate)) for source, candidate in pairs]
+    for pair, row in zip(pairs, compute(feature_names("burrows2013"), texts), strict=True):
+        assert row.tolist() == pytest.approx(naive_metrics(*pair), abs=1e-12)
 
 
 def test_the_ten_metrics_from_their_definitions():

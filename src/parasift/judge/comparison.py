@@ -1,5 +1,6 @@
 """A pair made ready for a model, with all that can be said of it without one."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from parasift.features.rewording import is_copy, rewording
@@ -40,7 +41,45 @@ class Comparison:
         return self.readings[0].whole, self.readings[1].whole
 
 
+@dataclass(slots=True)
+class _Unwrapped:
+    """A pair whose texts are short enough, and have words."""
+
+    pair: Pair
+    source: Cleaned
+    candidate: Cleaned
+    bodies: tuple[Span, Span]
+    plain: tuple[str, str]
+    """The texts of the bodies."""
+    wrappers: list[Span]
+
+
 def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
+    return compare_many([pair], standard)[0]
+
+
+def compare_many(pairs: Sequence[Pair], standard: Standard) -> list[Comparison | Barred]:
+    """A text that several pairs share, such as their source, is read once."""
+    unwrapped = [_unwrapped(pair, standard) for pair in pairs]
+    languages = {}
+    if "language" not in standard.allow:
+        # The detector is twice as fast on texts in a row, as its tables stay in the CPU's cache.
+        texts = {text for each in unwrapped if isinstance(each, _Unwrapped) for text in each.plain}
+        languages = {text: name for text in texts if (name := foreign_language(text))}
+    readings: dict[tuple[str, Span], Reading] = {}
+
+    def reading(text: str, body: Span) -> Reading:
+        if (text, body) not in readings:
+            readings[text, body] = read(text, body, standard.glossary, standard.protect)
+        return readings[text, body]
+
+    return [
+        each if isinstance(each, Barred) else _compared(each, languages, reading)
+        for each in unwrapped
+    ]
+
+
+def _unwrapped(pair: Pair, standard: Standard) -> _Unwrapped | Barred:
     given = pair.source, pair.candidate
     overlong = [len(text.strip()) > MAX_CHARACTERS for text in given]
     if any(overlong) and "too_long" not in standard.allow:
@@ -51,17 +90,23 @@ def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
         message = f"The {'source' if has_words(candidate.text) else 'rewrite'} has no words."
         return Barred(source, candidate, Finding("empty", message=message))
 
-    bodies = unwrap(source.text, candidate.text), unwrap(candidate.text, source.text)
-    plain = bodies[0].body.of(source.text), bodies[1].body.of(candidate.text)
-    copied = is_copy(*plain)
-    if "language" not in standard.allow and (foreign := _foreign(source, candidate, plain, copied)):
-        keys = (Words.of(text).keys for text in plain)
+    first, _ = unwrap(source.text, candidate.text)
+    second, wrappers = unwrap(candidate.text, source.text)
+    plain = first.of(source.text), second.of(candidate.text)
+    return _Unwrapped(pair, source, candidate, (first, second), plain, wrappers)
+
+
+def _compared(
+    pair: _Unwrapped, languages: dict[str, str], reading: Callable[[str, Span], Reading]
+) -> Comparison | Barred:
+    source, candidate, copied = pair.source, pair.candidate, is_copy(*pair.plain)
+    if languages and (foreign := _foreign(pair, list(map(languages.get, pair.plain)), copied)):
+        keys = (Words.of(text).keys for text in pair.plain)
         return Barred(source, candidate, foreign, 0.0 if copied else rewording(*keys))
 
-    first = read(source.text, bodies[0].body, standard.glossary, standard.protect)
-    second = read(candidate.text, bodies[1].body, standard.glossary, standard.protect)
+    first, second = reading(source.text, pair.bodies[0]), reading(candidate.text, pair.bodies[1])
     new = 0.0 if copied else rewording(first.whole.words.keys, second.whole.words.keys)
-    return Comparison(pair, source, candidate, (first, second), copied, new, bodies[1].wrappers)
+    return Comparison(pair.pair, source, candidate, (first, second), copied, new, pair.wrappers)
 
 
 def _too_long(given: tuple[str, str], overlong: list[bool]) -> Barred:
@@ -81,16 +126,13 @@ def _too_long(given: tuple[str, str], overlong: list[bool]) -> Barred:
     )
 
 
-def _foreign(
-    source: Cleaned, candidate: Cleaned, plain: tuple[str, str], copied: bool
-) -> Finding | None:
-    languages = list(map(foreign_language, plain))
+def _foreign(pair: _Unwrapped, languages: list[str | None], copied: bool) -> Finding | None:
     # A disguised copy of an English text may look foreign, but is not.
     if not (all(languages) if copied else any(languages)):
         return None
     spans = [
         [Span(0, len(text.text))] if language else []
-        for text, language in zip((source, candidate), languages, strict=True)
+        for text, language in zip((pair.source, pair.candidate), languages, strict=True)
     ]
     name, language = ("rewrite", languages[1]) if languages[1] else ("source", languages[0])
     message = f"The {name} seems to be in {language}, and the models know only English."

@@ -37,6 +37,7 @@ _SENTENCES = {
     ],
     "uncertain": ["The model can't tell whether the meaning is kept."],
 }
+_RANKS = {reason: rank for rank, reason in enumerate(REASONS)}
 _MOST_QUOTED = 3
 _LONGEST_QUOTE = 60
 
@@ -47,10 +48,10 @@ def explain(findings: Iterable[Finding], source: Cleaned, candidate: Cleaned) ->
     for finding in findings:
         groups.setdefault(finding.reason, []).append(finding)
     evidence = []
-    for reason in filter(groups.__contains__, REASONS):
+    for reason in sorted(groups, key=_RANKS.__getitem__):
         group = groups[reason]
-        in_source = merge((span for each in group for span in each.source), source.text)
-        in_candidate = merge((span for each in group for span in each.candidate), candidate.text)
+        in_source = merge([span for each in group for span in each.source], source.text)
+        in_candidate = merge([span for each in group for span in each.candidate], candidate.text)
         message = group[0].message or _sentence(
             reason, _quote(in_source, source.text), _quote(in_candidate, candidate.text)
         )
@@ -65,8 +66,8 @@ def explain(findings: Iterable[Finding], source: Cleaned, candidate: Cleaned) ->
             Evidence(
                 reason,
                 message,
-                [source.original(span) for span in in_source],
-                [candidate.original(span) for span in in_candidate],
+                list(map(source.original, in_source)),
+                list(map(candidate.original, in_candidate)),
             )
         )
     return evidence
@@ -80,11 +81,14 @@ def _sentence(reason: str, source: str, candidate: str) -> str:
 
 
 def _quote(spans: list[Span], text: str) -> str:
-    phrases = list(dict.fromkeys(" ".join(span.of(text).split()) for span in spans))
+    if not spans:
+        return ""
+    phrases = list(dict.fromkeys([" ".join(text[start:end].split()) for start, end in spans]))
     quotes = [
         f'"{phrase}"' if len(phrase) <= _LONGEST_QUOTE else f'"{phrase[: _LONGEST_QUOTE - 3]}..."'
         for phrase in phrases[:_MOST_QUOTED]
     ]
     if len(phrases) > _MOST_QUOTED:
         quotes.append(f"{len(phrases) - _MOST_QUOTED} more")
-    return " and ".join(filter(None, [", ".join(quotes[:-1]), *quotes[-1:]]))
+    *others, last = quotes
+    return f"{', '.join(others)} and {last}" if others else last

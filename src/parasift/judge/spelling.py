@@ -3,6 +3,7 @@
 import zlib
 
 from parasift.judge.support import Respelling
+from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import Quantity
 from parasift.text.reading import Passage
 
@@ -16,8 +17,9 @@ def spell_alike(premise: Passage, claim: Passage, mends: Respelling) -> tuple[st
     """
     in_premise: Respelling = {}
     in_claim: Respelling = {}
+    values = Values(premise.quantities)
     for claimed in claim.quantities:
-        for known in premise.quantities:
+        for known in values.covering(claimed):
             if _are_interchangeable(known, claimed):
                 spellings = known.span.of(premise.text), claimed.span.of(claim.text)
                 shortest = min(spellings, key=lambda spelling: (len(spelling), spelling))
@@ -27,8 +29,9 @@ def spell_alike(premise: Passage, claim: Passage, mends: Respelling) -> tuple[st
 
 
 def _are_interchangeable(one: Quantity, other: Quantity) -> bool:
+    """`one` is known to cover `other`."""
     plain = all(each.is_cardinal and not each.incidental for each in (one, other))
-    return plain and one.covers(other) and other.covers(one) and _unit(one) == _unit(other)
+    return plain and other.covers(one) and _unit(one) == _unit(other)
 
 
 def _unit(quantity: Quantity) -> str:
@@ -44,9 +47,9 @@ def _spell(passage: Passage, respelling: Respelling) -> str:
         # A long URL, piece of code or row of digits is compared by the checks, and only named here.
         if len(key) > _LONGEST_SPELLED and items.stems[at][0] in "<#":
             changes[items.span(at)] = f"X{zlib.crc32(key.encode()) % 1000}"
-    parts = []
+    parts, in_order = [], sorted(changes)
     for start, end in passage.spans:
-        for span in sorted(changes):
+        for span in in_order:
             if start <= span.start < end:
                 parts += [passage.text[start : span.start], changes[span]]
                 start = span.end

@@ -72,10 +72,10 @@ def unused(support: Support) -> list[Word]:
 
 def content_counts(support: Support) -> tuple[int, int]:
     """How many content words the claim has, and how many of them no premise has."""
-    claim = support.claim
-    content = list(filter(claim.content.__contains__, claim.items.stems))
-    new = new_stems(support)
-    return len(content), len(list(filter(new.__contains__, content)))
+    content, new = support.claim.content_order, new_stems(support)
+    if len(content) == len(support.claim.content):
+        return len(content), len(new)
+    return len(content), len([stem for stem in content if stem in new])
 
 
 def coverage(support: Support) -> float:

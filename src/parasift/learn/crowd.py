@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,18 +34,36 @@ class CrowdLearner:
         )
 
 
+class CrowdRows(NamedTuple):
+    """Each array has an entry for each pair."""
+
+    matrix: Floats
+    asked: Flags
+    """False where the judge asks no trees: for blanks, copies and other languages."""
+    trivial: Flags
+    """The blanks and copies."""
+    wrapped: Flags
+
+
 def crowd_rows(features: CrowdFeatures, pairs: Iterable[Pair]) -> tuple[Floats, Flags]:
-    """A row for each pair, and which are for the trees: no blanks, copies or other languages."""
-    rows, asked = [], []
+    """A row for each pair, and which are for the trees."""
+    rows = measure_rows(features, pairs)
+    return rows.matrix, rows.asked
+
+
+def measure_rows(features: CrowdFeatures, pairs: Iterable[Pair]) -> CrowdRows:
+    """The features are missing for the pairs that are not `asked`."""
+    rows, flags = [], []
     for pair in pairs:
         compared = compare(pair, PLAIN)
         if isinstance(compared, Comparison) and not compared.is_copy:
             rows.append(features.of([compared])[0])
-            asked.append(True)
+            flags.append((True, False, bool(compared.wrappers)))
         else:
             rows.append(np.full(len(features.names), np.nan))
-            asked.append(False)
-    return np.array(rows), np.array(asked)
+            trivial = isinstance(compared, Comparison) or compared.finding.reason == "empty"
+            flags.append((False, trivial, False))
+    return CrowdRows(np.array(rows), *np.array(flags, dtype=np.bool_).reshape(-1, 3).T)
 
 
 def crowd_model(

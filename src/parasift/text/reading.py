@@ -36,11 +36,14 @@ class Passage:
     written: str = field(init=False)
     stems: frozenset[str] = field(init=False)
     content: frozenset[str] = field(init=False)
+    content_order: list[str] = field(init=False)
+    """The content's stems as they come."""
 
     def __post_init__(self) -> None:
         self.written = " ".join([self.text[start:end] for start, end in self.spans])
         self.stems = frozenset(self.items.stems)
-        self.content = self.stems - FUNCTION_WORDS
+        self.content_order = [stem for stem in self.items.stems if stem not in FUNCTION_WORDS]
+        self.content = frozenset(self.content_order)
 
     def gap(self, index: int) -> str:
         """The punctuation and space before an item."""

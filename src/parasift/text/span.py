@@ -20,10 +20,10 @@ class Span(NamedTuple):
 
 def merge(spans: Iterable[Span], text: str) -> list[Span]:
     """Sort the spans, and join those that overlap or have only white space between them."""
-    merged: list[Span] = []
-    for span in sorted(spans):
-        if merged and not text[merged[-1].end : span.start].strip():
-            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
-        elif span.start < span.end:
-            merged.append(span)
-    return merged
+    merged: list[list[int]] = []
+    for start, end in sorted(spans):
+        if merged and not text[merged[-1][1] : start].strip():
+            merged[-1][1] = max(merged[-1][1], end)
+        elif start < end:
+            merged.append([start, end])
+    return list(map(Span._make, merged))

@@ -67,12 +67,12 @@ _SWITCH = re.compile(
 
 def check_opposites(support: Support) -> Iterator[Finding]:
     claim, focus = support.claim, support.focus
-    if len(negators(claim)) % 2 != len(negators(focus)) % 2:
+    turned = (focus.stems & _POLAR) - claim.stems and (claim.stems & _POLAR) - focus.stems
+    before = _switches(focus)
+    if not (turned or before) or len(negators(claim)) % 2 != len(negators(focus)) % 2:
         return  # "Did not open" is "stayed shut".
-    if (focus.stems & _POLAR) - claim.stems and (claim.stems & _POLAR) - focus.stems:
+    if turned:
         yield from _turned(focus, claim)
-    if not (before := _switches(focus)):
-        return
     after = _switches(claim)
     if {*before, *after} in ({"on", "off"}, {"up", "down"}) and len(before) == len(after) == 1:
         yield Finding("contradiction", [*before.values()], [*after.values()], 7.0)

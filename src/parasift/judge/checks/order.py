@@ -95,7 +95,11 @@ def check_order(support: Support) -> Iterator[Finding]:
 
 @both_ways
 def _possible_kinds(passage: Passage) -> frozenset[str]:
-    cues = _ANY_CUE.intersection(cues_in(lowered(passage.written)))
+    # A link may also lie inside a slot, or before an apostrophe.
+    is_plain = not passage.slots and "'" not in passage.written
+    cues = _ANY_CUE.intersection(
+        passage.words.keys if is_plain else cues_in(lowered(passage.written))
+    )
     return cues and frozenset(kind for kind, own in _CUES.items() if not cues.isdisjoint(own))
 
 

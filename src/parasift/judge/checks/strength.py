@@ -17,6 +17,7 @@ _PARTIAL = stem_set("some several few many most sometimes often usually occasion
 _TOTAL = stem_set("all every everyone everybody always entirely")
 _CERTAIN = stem_set("definitely certainly proven guaranteed undoubtedly")
 _CONDITIONS = stem_set("if unless")
+_STRONG = _CERTAIN | _TOTAL | _CONDITIONS
 _CONDITIONAL = _CONDITIONS | stem_set(
     "when whenever provided long should case event without whether or otherwise only need require "
     "must condition depend who anyone with by for and had were until once"
@@ -32,6 +33,8 @@ def check_strength(support: Support) -> Iterator[Finding]:
         hedges = [item for item in focus.items if item.key in _HEDGES]
         weight = max(_HEDGES[item.key] for item in hedges)
         yield Finding("adds", [item.span for item in hedges], [], weight)
+    if _STRONG.isdisjoint(claim.stems):
+        return
     if _CERTAIN & claim.stems and _SOFT & focus.stems and not _CERTAIN & focus.stems:
         yield Finding("adds", [], claim.spans_of(_CERTAIN), 3.0)
     widened = _PARTIAL & focus.stems and _TOTAL & claim.stems

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from parasift.judge.findings import Finding
 from parasift.text.cues import lowered
@@ -52,13 +51,8 @@ _OFFERING = re.compile(
 )
 
 
-class Unwrapped(NamedTuple):
-    body: Span
-    wrappers: list[Span]
-
-
-def unwrap(text: str, other: str) -> Unwrapped:
-    """Part a cleaned text from its wrappers, unless the other text says such things itself."""
+def unwrap(text: str, other: str) -> tuple[Span, list[Span]]:
+    """A cleaned text's body and wrappers. What the other text says too is no wrapper."""
     text, other = lowered(text), lowered(other)
     start, end = 0, len(text)
     wrappers = []
@@ -76,7 +70,7 @@ def unwrap(text: str, other: str) -> Unwrapped:
     if closing and has_words(text[start : closing.start()]) and not _OFFERING.search(other[-200:]):
         end = closing.start("said")
         wrappers.append(Span(len(text) - len(closing["said"].lstrip()), len(text)))
-    return Unwrapped(Span(start, end), wrappers)
+    return Span(start, end), wrappers
 
 
 def check_refusal(source: Passage, candidate: Passage) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from operator import attrgetter
 
 from parasift.text.cues import cues_in, lowered
-from parasift.text.quantities.moments import find_moments
+from parasift.text.quantities.moments import MOMENT_CUES, find_moments
 from parasift.text.quantities.numerals import (
     CARDINALS,
     ORDINALS,
@@ -47,6 +47,7 @@ _AFTER_ONE_CUES = frozenset(cues_in(" ".join(each for each in _AFTER_ONE if len(
 # No quantity reaches across this, or depends on what lies beyond it.
 _BETWEEN_PARTS = re.compile(r"\.(?<=[a-z]{3}\.)\s(?=[A-Z])")
 _PART_CHARACTERS = 300
+_CUES = _OPENERS | _ONE_OF | _AFTER_ONE_CUES | MOMENT_CUES
 _DIGIT = re.compile(r"\d")
 
 _MORE = "more|greater|higher|longer|later|older|larger|bigger|heavier|faster"
@@ -90,16 +91,21 @@ def _shifted(quantities: list[Quantity], offset: int) -> list[Quantity]:
 
 def _find(cased: str) -> list[Quantity]:
     free = lowered(cased)
-    cues = set(cues_in(free))
-    found = list(find_moments(free, cased, cues))
+    cues = _CUES.intersection(cues_in(free))
+    implied = not (_ONE_OF.isdisjoint(cues) or _AFTER_ONE_CUES.isdisjoint(cues))
+    found: list[Quantity] = []
+    if not MOMENT_CUES.isdisjoint(cues) or _DIGIT.search(free):
+        found += find_moments(free, cased, cues)
     if found:
         found = _apart(found, free)
         free = _masked(free, map(_span, found))
-    implied = not (_ONE_OF.isdisjoint(cues) or _AFTER_ONE_CUES.isdisjoint(cues))
-    if implied or not _OPENERS.isdisjoint(cues) or _DIGIT.search(free):
-        found += _Amounts(free)
-        found.sort(key=_span)
-    return found
+    if implied or not _OPENERS.isdisjoint(cues):
+        found += _Amounts(free, 0)
+    elif digit := _DIGIT.search(free):
+        # From the two words before it, which may be a sign and a currency.
+        *head, _ = free[: digit.end()].rsplit(maxsplit=3)
+        found += _Amounts(free, len(head[0]) if len(head) == 3 else 0)
+    return sorted(found, key=_span)
 
 
 _span = attrgetter("span")
@@ -141,11 +147,11 @@ def _qualify(quantity: Quantity, text: str) -> None:
 class _Amounts:
     """The numbers of a text in lower case, each with its unit."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, start: int) -> None:
         self.text = text
-        gaps_and_tokens = TOKEN.split(text)
-        edges = list(accumulate(map(len, gaps_and_tokens)))
-        self.starts, self.ends = edges[::2], edges[1::2]
+        gaps_and_tokens = TOKEN.split(text[start:])
+        edges = list(accumulate(map(len, gaps_and_tokens), initial=start))
+        self.starts, self.ends = edges[1::2], edges[2::2]
         self.tokens = gaps_and_tokens[1::2]
 
     def __iter__(self) -> Iterator[Quantity]:
@@ -203,7 +209,8 @@ class _Amounts:
             values[0] = numeral.value
 
         span = self._span(start, end)
-        if minus := _MINUS.search(self.text, max(0, span.start - 9), span.start):
+        signed = self._token(start - 1) in ("-", "minus", "negative")
+        if signed and (minus := _MINUS.search(self.text, max(0, span.start - 9), span.start)):
             span, values = Span(minus.start(), span.end), [-value for value in values]
         elif below := _BELOW_ZERO.match(self.text, span.end):
             span, values = Span(span.start, below.end()), [-value for value in values]

@@ -70,9 +70,10 @@ _SPELLED_TIME_CUES = frozenset(
     for word in (*CARDINALS, "half", "quarter")
     for joined in ("", *word_set("o oclock a am p pm at in this each every tomorrow tonight"))
 )
+MOMENT_CUES = _MONTH_CUES.union(_WEEKDAY_CUES, _NEAR_DAYS, _NOON_CUES, _SPELLED_TIME_CUES)
 
 
-def find_moments(text: str, cased: str, cues: set[str]) -> Iterator[Quantity]:
+def find_moments(text: str, cased: str, cues: frozenset[str]) -> Iterator[Quantity]:
     """Every reading found, the more specific first. Later ones may overlap earlier ones.
 
     `text` is `cased` in lower case.

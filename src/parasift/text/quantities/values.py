@@ -66,6 +66,8 @@ class Quantity:
 
     def covers(self, claimed: "Quantity") -> bool:
         """Whether this says all that `claimed` does: "3 May 2020" covers "May 3rd"."""
+        if self.readings == claimed.readings:
+            return True
         slack = GREATEST_SLACK if claimed.approximate else 0.0
         for mine in self.readings:
             for theirs in claimed.readings:
