@@ -1,16 +1,19 @@
 """Threads, devices and worker processes."""
 
 import json
+import os
 import subprocess
 import sys
 
 import onnxruntime
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 from typer.testing import CliRunner
 
 from parasift import Judge
 from parasift.cli.app import app
 from parasift.errors import InputError, ModelError
+from parasift.neural.compute import Compute
 from parasift.neural.graph import overflow_probe
 from parasift.neural.runtime import start_session
 
@@ -48,6 +51,17 @@ def test_forked_and_spawned_workers_give_the_same_scores(tmp_path):
     here, forked, spawned = json.loads(run.stdout)
     assert here == forked == spawned
     assert "tokenizers" not in run.stderr
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="one core leaves nothing to limit")
+def test_blas_is_held_to_the_threads_and_then_let_go():
+    def fewest():
+        return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+
+    with threadpool_limits(2):
+        with Compute(threads=1).limited():
+            assert fewest() == 1
+        assert fewest() == 2
 
 
 @pytest.mark.parametrize("settings", [{"threads": 0}, {"threads": "2"}, {"device": "gpu"}])

@@ -81,6 +81,8 @@ def calibrate(
     max_copied_run: judge_options.MaxCopiedRun = None,
     glossary: judge_options.Glossary = None,
     protect: judge_options.Protect = None,
+    threads: judge_options.Threads = None,
+    device: judge_options.Device = "cpu",
 ) -> None:
     """Promise a precision on your data, from a labelled random sample.
 
@@ -115,7 +117,8 @@ def calibrate(
     reading = {"source": source, "candidate": candidate, "sheet": sheet, "encoding": encoding}
     reading["format"] = input_format
     found = read_random_rows(file, label, only_kept=not judges, **reading)
-    loaded = load_model(model or "default", task) if judges else None
+    compute = judge_options.compute_of(threads, device)
+    loaded = load_model(model or "default", task, compute) if judges else None
     if loaded and precision and not audit:
         if loaded.calibration:
             standard = standard.over(loaded.calibration.standard)

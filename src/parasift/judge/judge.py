@@ -46,8 +46,8 @@ class Judge:
         """What this model can't see, where users should be told."""
         parts = {"parasift": __version__, "model": model.label, "task": self.task}
         parts |= self._standard.settings()
-        if model.device != "cpu":  # Its arithmetic gives slightly other scores.
-            parts["device"] = model.device
+        if model.compute.device != "cpu":  # Its arithmetic gives slightly other scores.
+            parts["device"] = model.compute.device
         if self._threshold is not None:
             parts["threshold"] = repr(self._threshold)
         self.signature = "|".join(f"{name}:{value}" for name, value in parts.items())
@@ -88,7 +88,8 @@ class Judge:
             compared = [compare(pair, self._standard) for pair in chunk]
             ready = [each for each in compared if isinstance(each, Comparison)]
             answerer, task = self._model.answerer, self._model.task
-            assessments = iter(answerer.assess(ready, task, self._standard) if ready else ())
+            with self._model.compute.limited():
+                assessments = iter(answerer.assess(ready, task, self._standard) if ready else ())
             for each in compared:
                 if isinstance(each, Barred):
                     yield self._barred(each)

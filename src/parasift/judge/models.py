@@ -33,7 +33,7 @@ class LoadedModel:
     origin: str | Path
     """The answerer's own name or folder: for a calibrated model, that of the one it wraps."""
     calibration: Calibration | None = None
-    device: str = "cpu"
+    compute: Compute = ALL_CORES
 
     @property
     def label(self) -> str:
@@ -53,7 +53,7 @@ def load_model(
     model: str | os.PathLike[str], task: str | None, compute: Compute = ALL_CORES
 ) -> LoadedModel:
     """A string is a name first, so write `./default` for a folder that is called so."""
-    return replace(_load(model, task, compute), device=compute.device)
+    return replace(_load(model, task, compute), compute=compute)
 
 
 def _load(model: str | os.PathLike[str], task: str | None, compute: Compute) -> LoadedModel:

@@ -20,9 +20,9 @@ def build_graph(config: Config, weights: Weights, seen: Seen | None) -> ModelPro
     require(config, _REQUIRED)
     graph = Builder(config, weights, seen)
     places = weights["embeddings.position_embeddings.weight"]
-    places = graph.floats(places + weights["embeddings.token_type_embeddings.weight"][0])
+    table = graph.floats(places + weights["embeddings.token_type_embeddings.weight"][0])
     length = graph.op("Shape", "vectors", start=1, end=2)
-    in_use = graph.op("Slice", places, graph.ints(0), length)
+    in_use = graph.op("Slice", table, graph.ints(0), length)
     hidden = graph.norm(graph.op("Add", "vectors", in_use), "embeddings.LayerNorm")
     scale = 1 / math.sqrt(graph.width / graph.heads)
     for index in range(config["num_hidden_layers"]):

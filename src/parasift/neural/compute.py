@@ -1,8 +1,11 @@
 """What an encoder may run on."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral
+from typing import Any
 
 from parasift.cpus import usable_cpus
 from parasift.errors import InputError
@@ -39,13 +42,29 @@ class Compute:
                 "Leave out --device, or use --model default."
             )
 
-    def limit_libraries(self) -> None:
-        """Hold BLAS and OpenMP to `cores`. It is for commands, as it binds the whole process."""
-        from threadpoolctl import ThreadpoolController
+    def limited(self) -> AbstractContextManager[object]:
+        """Holds BLAS and OpenMP to `threads` inside a `with`, and then gives the caller's back."""
+        return _limit(self.cores) if self.threads else nullcontext()
 
-        for library in ThreadpoolController().lib_controllers:
-            library.set_num_threads(min(library.num_threads, self.cores))
-        os.environ.setdefault("OMP_NUM_THREADS", str(self.cores))  # For those loaded later.
+    def limit_libraries(self) -> None:
+        """For good, and for those loaded later too: so for commands, which own their process."""
+        _limit(self.cores)
+        os.environ.setdefault("OMP_NUM_THREADS", str(self.cores))
+
+
+def _limit(cores: int) -> AbstractContextManager[object]:
+    libraries = _libraries()
+    limits = {each.prefix: min(each.num_threads, cores) for each in libraries.lib_controllers}
+    limiter: AbstractContextManager[object] = libraries.limit(limits=limits)
+    return limiter
+
+
+@cache
+def _libraries() -> Any:
+    import numpy  # noqa: F401 (its BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 ALL_CORES = Compute()

@@ -22,8 +22,9 @@ Seen = Mapping[str, Floats]
 # Ends the name of each tensor that `Seen` must have.
 _INPUT = ".input"
 _EXTENSIONS = "com.microsoft"
-# GELU is never under this, so few of the 256 levels need be negative.
-_GELU_FLOOR, _GELU_ZERO = -0.17, 16
+# Which of the 256 levels stands for 0. GELU has a floor, so it needs few below that.
+_MIDDLE, _GELU_ZERO = 128, 16
+_GELU_FLOOR = -0.17
 
 
 def require(config: Config, settings: Mapping[str, tuple[Any, Any]]) -> None:
@@ -46,11 +47,9 @@ def overflow_probe() -> ModelProto:
     """An int8 layer with the largest products there are. It gives ones for ones, if they fit."""
     width = 64
     graph = Builder({"model_type": "probe", "hidden_size": width, "num_attention_heads": 1}, {}, {})
-    zeros = np.zeros(width, np.float32)
-    mean = Rounded.of(np.full((width, width), 1 / width, np.float32), zeros, zeros)
-    [output] = graph.in_integers(
-        "vectors", graph.op("ReduceMax", "vectors", graph.ints(-1)), 128, [mean]
-    )
+    mean = Rounded.of(np.full((width, width), 1 / width, np.float32), np.zeros(width, np.float32))
+    largest = graph.op("ReduceMax", "vectors", graph.ints(-1))
+    [output] = graph.in_integers("vectors", largest, _MIDDLE, [mean])
     return graph.model(graph.op("Flatten", output), width)
 
 
@@ -109,15 +108,14 @@ class Builder:
             return [self.dense(hidden, name, scale) for name, scale in scales.items()]
         layers = [self._layer(name, scale) for name, scale in scales.items()]
         centre, spread = Smoothing.of(self.seen[hidden], [matrix for matrix, _ in layers])
-        hidden = self.op(
-            "Mul", self.op("Sub", hidden, self.floats(centre)), self.floats(1 / spread)
-        )
-        largest = self.op("ReduceMax", self.op("Abs", hidden), self.ints(-1))
+        centred = self.op("Sub", hidden, self.floats(centre))
+        smooth = self.op("Mul", centred, self.floats(1 / spread))
+        largest = self.op("ReduceMax", self.op("Abs", smooth), self.ints(-1))
+        largest = self.op("Max", largest, self.floats(1e-12))
         rounded = [
-            Rounded.of(matrix * spread[:, None], bias + centre @ matrix, 0 * centre)
-            for matrix, bias in layers
+            Rounded.of(matrix * spread[:, None], bias + centre @ matrix) for matrix, bias in layers
         ]
-        return self.in_integers(hidden, self.op("Max", largest, self.floats(1e-12)), 128, rounded)
+        return self.in_integers(smooth, largest, _MIDDLE, rounded)
 
     def narrow(self, wide: str, name: str) -> str:
         """The dense layer after GELU. Any of its channels may be large, so none is smoothed."""
@@ -136,28 +134,20 @@ class Builder:
     def in_integers(
         self, hidden: str, largest: str, zero: int, layers: Sequence[Rounded]
     ) -> list[str]:
+        """Each token's `largest` value becomes level 255, and 0 the level `zero`."""
         step, level = self.floats(1 / (255 - zero)), self.constant(zero, np.uint8)
         zeros = self.op("Expand", level, self.op("Shape", largest))
         by_token = {"axis": -1, "block_size": len(layers[0].integers)}
-        integers = self.op(
-            "QuantizeLinear", hidden, self.op("Mul", largest, step), zeros, **by_token
-        )
+        own_steps = self.op("Mul", largest, step)
+        integers = self.op("QuantizeLinear", hidden, own_steps, zeros, **by_token)
         outputs = []
         for layer in layers:
             matrix, steps = self.constant(layer.integers, np.int8), self.floats(layer.steps)
             inputs = (integers, matrix, step, steps, level, self.constant(0, np.int8))
             product = self.op("MatMulIntegerToFloat", *inputs, domain=_EXTENSIONS)
-            outputs.append(
-                self.op("Add", self.op("Mul", product, largest), self.floats(layer.bias))
-            )
+            product = self.op("Mul", product, largest)
+            outputs.append(self.op("Add", product, self.floats(layer.bias)))
         return outputs
-
-    def _layer(self, name: str, scale: float) -> tuple[Floats, Floats]:
-        return self.weights[f"{name}.weight"].T * scale, self.weights[f"{name}.bias"] * scale
-
-    def _named(self, tensor: str, name: str) -> str:
-        self.nodes.append(helper.make_node("Identity", [tensor], [name]))
-        return name
 
     def norm(self, hidden: str, name: str) -> str:
         gain, bias = (self.floats(self.weights[f"{name}.{part}"]) for part in ("weight", "bias"))
@@ -179,6 +169,13 @@ class Builder:
 
     def ints(self, *values: int) -> str:
         return self.constant(values, np.int64)
+
+    def _layer(self, name: str, scale: float) -> tuple[Floats, Floats]:
+        return self.weights[f"{name}.weight"].T * scale, self.weights[f"{name}.bias"] * scale
+
+    def _named(self, tensor: str, name: str) -> str:
+        self.nodes.append(helper.make_node("Identity", [tensor], [name]))
+        return name
 
 
 def _tensor(name: str, *shape: int | str) -> Any:

@@ -71,11 +71,13 @@ class Rounded(NamedTuple):
     bias: Floats
 
     @classmethod
-    def of(cls, matrix: Floats, bias: Floats, mean_input: Floats) -> "Rounded":
-        """The bias makes up for what rounding does to the mean input."""
+    def of(cls, matrix: Floats, bias: Floats, mean_input: Floats | None = None) -> "Rounded":
+        """The bias makes up for what rounding does to the mean input, where that is not 0."""
         scaled, steps = _by_column(matrix)
         integers = np.rint(scaled)
-        return cls(integers.astype(np.int8), steps, bias + mean_input @ (scaled - integers) * steps)
+        if mean_input is not None:
+            bias = bias + mean_input @ (scaled - integers) * steps
+        return cls(integers.astype(np.int8), steps, bias)
 
 
 def _by_column(matrix: Floats) -> tuple[Floats, Floats]:
