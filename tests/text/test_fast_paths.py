@@ -35,14 +35,14 @@ def test_words_are_those_of_the_plain_pattern(text):
     plain = r"(?:\p{L}\.){2,}|\d+(?:[.,:]\d+)+|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'\p{L}+)*"
     spans = [match.span() for match in regex.finditer(plain, text)]
     assert [word.span for word in split_words(text)] == spans
-    assert Words.of(text).written == [text[start:end] for start, end in spans]
+    assert Words.of(text).written == tuple(text[start:end] for start, end in spans)
 
 
 def test_a_whole_stands_in_place_of_the_words_that_it_overlaps():
     text = "pay $5m or 3 May now"
     wholes = [Word("$5m", "#", Span(4, 7)), Word("3 may", "#", Span(11, 16))]
-    assert Words.of(text).replaced(wholes, text).written == ["pay", "$5m", "or", "3 May", "now"]
-    assert Words.of(text).replaced(wholes, text, drop=True).keys == ["pay", "or", "now"]
+    assert Words.of(text).replaced(wholes, text).written == ("pay", "$5m", "or", "3 May", "now")
+    assert Words.of(text).replaced(wholes, text, drop=True).keys == ("pay", "or", "now")
 
 
 @given(odd)

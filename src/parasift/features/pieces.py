@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from rapidfuzz.distance import Editops, Levenshtein
 
@@ -42,7 +43,7 @@ def word_edits(source: Sequence[str], candidate: Sequence[str]) -> Editops:
     """The fewest edits that turn each piece of the source into the candidate's."""
     if len(source) <= _MOST_WORDS:
         return Levenshtein.editops(source, candidate)
-    edits = [
+    edits: list[Any] = [
         (edit.tag, old.start + edit.src_pos, new.start + edit.dest_pos)
         for old, new in pieces(source, candidate)
         for edit in Levenshtein.editops(source[old], candidate[new])

@@ -19,7 +19,7 @@ class Worded(NamedTuple):
         text = clean(given).text
         words = Words.of(text)
         content = [stem for stem in words.stems if stem not in FUNCTION_WORDS]
-        return cls(text, words.keys, words.stems, content)
+        return cls(text, list(words.keys), list(words.stems), content)
 
 
 def share(part: float, whole: float) -> float:

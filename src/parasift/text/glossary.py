@@ -34,7 +34,7 @@ class Glossary:
         start = 0
         while self._longest and start < len(words):
             for end in range(min(start + self._longest, len(words)), start, -1):
-                if headword := self.headwords.get(tuple(words.stems[start:end])):
+                if headword := self.headwords.get(words.stems[start:end]):
                     span = Span(words.starts[start], words.ends[end - 1])
                     terms.append(Term(headword, span))
                     break
@@ -43,4 +43,4 @@ class Glossary:
 
 
 def _stems(term: str) -> tuple[str, ...]:
-    return tuple(Words.of(clean(term).text).stems)
+    return Words.of(clean(term).text).stems

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from operator import attrgetter
 from typing import TypeVar
 
@@ -36,13 +37,13 @@ class Passage:
     written: str = field(init=False)
     stems: frozenset[str] = field(init=False)
     content: frozenset[str] = field(init=False)
-    content_order: list[str] = field(init=False)
+    content_order: tuple[str, ...] = field(init=False)
     """The content's stems as they come."""
 
     def __post_init__(self) -> None:
         self.written = " ".join([self.text[start:end] for start, end in self.spans])
         self.stems = frozenset(self.items.stems)
-        self.content_order = [stem for stem in self.items.stems if stem not in FUNCTION_WORDS]
+        self.content_order = tuple(filterfalse(FUNCTION_WORDS.__contains__, self.items.stems))
         self.content = frozenset(self.content_order)
 
     def gap(self, index: int) -> str:
@@ -90,24 +91,19 @@ def read(text: str, body: Span, glossary: Glossary, protect: Iterable[re.Pattern
     wholes = _wholes(text, slots, terms, quantities)
     items = words.replaced(wholes, text) if wholes else words
 
-    spans, lower = split_sentences(text), lowered(text)
-    if len(spans) == 1 and not slots:
-        whole = Passage(text, lower, spans, words, items, quantities, slots, terms)
-        return Reading([whole], whole)
-    sentences = [
-        Passage(
-            text,
-            lower,
-            [span],
-            words.within(span),
-            items.within(span),
-            _within(quantities, span),
-            _within(slots, span),
-            _within(terms, span),
-        )
-        for span in _unbroken(spans, wholes)
-    ]
-    return Reading(sentences, join(sentences))
+    spans = split_sentences(text)
+    if len(spans) > 1 or slots:
+        spans = _unbroken(spans, wholes)
+    whole = Passage(text, lowered(text), spans, words, items, quantities, slots, terms)
+    return Reading([_sentence(whole, span) for span in spans] if spans[1:] else [whole], whole)
+
+
+def _sentence(whole: Passage, span: Span) -> Passage:
+    words = items = whole.words.within(span)
+    placed = _within(whole.quantities, span), _within(whole.slots, span), _within(whole.terms, span)
+    if any(placed):
+        items = whole.items.within(span)
+    return Passage(whole.text, whole.lowered, [span], words, items, *placed)
 
 
 _Thing = TypeVar("_Thing", Quantity, Slot, Term)

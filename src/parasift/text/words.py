@@ -5,7 +5,8 @@ import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 import regex
@@ -80,6 +81,7 @@ _IRREGULAR = {
 }
 _stemmer = Stemmer.Stemmer("english", 0)  # With no cache of its own.
 _stemmer_lock = threading.Lock()
+_first, _second = itemgetter(0), itemgetter(1)
 
 
 class Word(NamedTuple):
@@ -96,28 +98,29 @@ class Word(NamedTuple):
 
 @dataclass(slots=True)
 class Words:
-    """Words in order, as a list for each field. That is far cheaper than an object for each."""
+    """Words in order, as a tuple for each field.
 
-    keys: list[str]
-    stems: list[str]
-    written: list[str]
-    starts: list[int]
-    ends: list[int]
+    That is far cheaper than an object for each word, and the garbage collector passes over them.
+    """
+
+    keys: tuple[str, ...]
+    stems: tuple[str, ...]
+    written: tuple[str, ...]
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
 
     @classmethod
     def of(cls, text: str) -> "Words":
-        gaps_and_words = (_ASCII_WORD if text.isascii() else _WORD).split(text)
-        edges, written = list(accumulate(map(len, gaps_and_words))), gaps_and_words[1::2]
+        gaps_and_words = tuple((_ASCII_WORD if text.isascii() else _WORD).split(text))
+        edges, written = tuple(accumulate(map(len, gaps_and_words))), gaps_and_words[1::2]
         forms = list(map(_forms.__getitem__, written))
-        keys, stems = [key for key, _ in forms], [stem for _, stem in forms]
+        keys, stems = tuple(map(_first, forms)), tuple(map(_second, forms))
         return cls(keys, stems, written, edges[:-1:2], edges[1::2])
 
     @classmethod
     def joined(cls, parts: Iterable["Words"]) -> "Words":
-        words = cls([], [], [], [], [])
-        for part in parts:
-            words._extend(part, 0, len(part.keys))
-        return words
+        fields = [(each.keys, each.stems, each.written, each.starts, each.ends) for each in parts]
+        return cls(*map(tuple, map(chain, *fields)))
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -145,26 +148,28 @@ class Words:
 
     def replaced(self, wholes: Iterable[Word], text: str, *, drop: bool = False) -> "Words":
         """With each whole, or with nothing, in place of the words that it overlaps."""
-        words, at = Words([], [], [], [], []), 0
-        for key, stem, (start, end) in wholes:
-            first = bisect_right(self.ends, start, at)
-            words._extend(self, at, first)
-            at = bisect_left(self.starts, end, first)
-            if not drop:
-                words.keys.append(key)
-                words.stems.append(stem)
-                words.written.append(text[start:end])
-                words.starts.append(start)
-                words.ends.append(end)
-        words._extend(self, at, len(self.keys))
-        return words
-
-    def _extend(self, other: "Words", start: int, end: int) -> None:
-        self.keys += other.keys[start:end]
-        self.stems += other.stems[start:end]
-        self.written += other.written[start:end]
-        self.starts += other.starts[start:end]
-        self.ends += other.ends[start:end]
+        keys: list[str] = []
+        stems: list[str] = []
+        written: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        at = 0
+        for whole in (*wholes, None):
+            kept = slice(at, bisect_right(self.ends, whole.span.start, at) if whole else None)
+            keys += self.keys[kept]
+            stems += self.stems[kept]
+            written += self.written[kept]
+            starts += self.starts[kept]
+            ends += self.ends[kept]
+            if whole:
+                at = bisect_left(self.starts, whole.span.end, kept.stop)
+            if whole and not drop:
+                keys.append(whole.key)
+                stems.append(whole.stem)
+                written.append(whole.span.of(text))
+                starts.append(whole.span.start)
+                ends.append(whole.span.end)
+        return Words(tuple(keys), tuple(stems), tuple(written), tuple(starts), tuple(ends))
 
 
 def split_words(text: str) -> list[Word]:

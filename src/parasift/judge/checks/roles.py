@@ -167,7 +167,7 @@ def _written_between(passage: Passage, first: _Phrase, second: _Phrase) -> str:
     return passage.text[passage.items.ends[first.end - 1] : passage.items.starts[second.start]]
 
 
-def _between(passage: Passage, x: _Phrase, y: _Phrase) -> list[str]:
+def _between(passage: Passage, x: _Phrase, y: _Phrase) -> tuple[str, ...]:
     stems = passage.items.stems
     return stems[x.end : y.start] if x.start < y.start else stems[y.end : x.start]
 
