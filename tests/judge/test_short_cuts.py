@@ -1,5 +1,6 @@
 """Each short cut in the checks gives what the plain way does."""
 
+import gc
 import random
 from collections import Counter
 
@@ -53,6 +54,16 @@ def test_a_shared_source_is_read_once_and_changes_nothing():
     assert [(type(each), each.rewording) for each in together] == [
         (type(each), each.rewording) for each in alone
     ]
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(enabled):
+    (gc.enable if enabled else gc.disable)()
+    try:
+        Judge.load("lexical").check("It rained all day.", "The day was wet.")
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
 
 
 def test_one_changed_number_is_found_among_hundreds_of_sentences():

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from parasift.errors import InputError
 from parasift.features import aids, burrows, edits, kept, pace, placement, style, wan
+from parasift.features.collector import collector_paused
 from parasift.features.ngrams import overlaps
 from parasift.features.worded import Worded
 from parasift.text.pair import MAX_CHARACTERS, Pair, in_chunks
@@ -103,6 +104,7 @@ def _compute_batch(names: Sequence[str], pairs: list[Pair]) -> NDArray[np.float6
     return table.reshape(len(names), len(pairs)).T
 
 
+@collector_paused()
 def _surface(wanted: set[str], pairs: list[Pair]) -> dict[str, ArrayLike]:
     sources = [Worded.of(pair.source) for pair in pairs]
     candidates = [Worded.of(pair.candidate) for pair in pairs]

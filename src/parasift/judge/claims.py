@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parasift.features.alignment import align
+from parasift.features.collector import collector_paused
 from parasift.judge.checks.names import Mentions, NameTest, check_names
 from parasift.judge.checks.negation import check_negation
 from parasift.judge.checks.numbers import changes_a_value, check_numbers
@@ -64,7 +65,8 @@ class ByClaims:
 def _assess(
     comparisons: Sequence[Comparison], model: SupportModel, task: Task, allow: frozenset[str]
 ) -> list[Assessment]:
-    groups = [_claims(comparison, task, model.is_name) for comparison in comparisons]
+    with collector_paused():
+        groups = [_claims(comparison, task, model.is_name) for comparison in comparisons]
     claims = [claim for group in groups for claim in group]
     mendable = [(claim, mends) for claim in claims if allow and (mends := claim.mends(allow))]
     questions = [*((claim, {}) for claim in claims), *mendable]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from parasift.features.collector import collector_paused
 from parasift.features.rewording import is_copy, rewording
 from parasift.judge.checks.wrappers import has_words, unwrap
 from parasift.judge.findings import Finding
@@ -58,6 +59,7 @@ def compare(pair: Pair, standard: Standard) -> Comparison | Barred:
     return compare_many([pair], standard)[0]
 
 
+@collector_paused()
 def compare_many(pairs: Sequence[Pair], standard: Standard) -> list[Comparison | Barred]:
     """A text that several pairs share, such as their source, is read once."""
     unwrapped = [_unwrapped(pair, standard) for pair in pairs]

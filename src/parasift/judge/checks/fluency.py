@@ -43,8 +43,9 @@ def check_fluency(source: Passage, candidate: Passage) -> Iterator[Finding]:
 def _loops(text: Passage, _other: Passage) -> list[Span]:
     """A word or phrase said again at once."""
     words, keys = text.words, text.words.keys
-    if len(set(pairwise(keys))) == len(keys) - 1 and not any(map(eq, keys, keys[1:])):
-        return []  # No pair of words comes twice, and no word twice in a row.
+    fresh = len(keys) <= 2 * _LONGEST_LOOP and len(set(pairwise(keys))) == len(keys) - 1
+    if fresh and not any(map(eq, keys, keys[1:])):
+        return []  # As in most sentences, no pair of words comes twice, and no word twice in a row.
     hashes = np.array(list(map(hash, keys)))
     spans = []
     for size in range(1, min(len(keys) // 2, _LONGEST_LOOP) + 1):
