@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 from rapidfuzz.distance import Editops, Levenshtein
@@ -21,16 +21,14 @@ def pieces(source: Sequence[str], candidate: Sequence[str]) -> list[tuple[slice,
     cuts = [(0, 0)]
     if len(source) > _MOST_WORDS:
         in_source, in_candidate = Counter(source), Counter(candidate)
-        places = {
-            word: at
-            for at, word in enumerate(candidate)
-            if in_source[word] == in_candidate[word] == 1
-        }
+        places = dict(zip(candidate, count()))
         for start in range(_PIECE_WORDS, len(source) - _CUT_WINDOW, _PIECE_WORDS):
             old, new = cuts[-1]
             window = enumerate(source[start : start + _CUT_WINDOW], start)
             anchors = sorted(
-                (places[word], at) for at, word in window if places.get(word, -1) >= new
+                (places[word], at)
+                for at, word in window
+                if in_source[word] == in_candidate[word] == 1 and places[word] >= new
             )
             even = new + (len(candidate) - new) * (start - old) // (len(source) - old)
             # The middle one, as some words are shared by chance.
