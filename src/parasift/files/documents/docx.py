@@ -9,7 +9,7 @@ from typing import IO
 
 from parasift.errors import InputError
 from parasift.files.documents.document import RECOGNISE, Block, Document, check_size, damaged
-from parasift.files.documents.markup import Listener, MarkupError, read_elements, read_xml
+from parasift.files.documents.markup import Listener, read_elements, read_xml
 from parasift.files.inputs import Input, open_archive
 
 # A thousand pages take about a tenth of this.
@@ -19,6 +19,7 @@ _LEFT_OUT = ("del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "rt")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _QUOTE_STYLE = re.compile(r"quot(?:e|ation)|block ?text", re.IGNORECASE)
 _PAGE_SIZED = 25e12  # about a third of a page, in square EMUs
+_DAMAGE = (ValueError, KeyError, EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _OFF = ("0", "false", "off")
 
 
@@ -30,7 +31,9 @@ def read_docx(source: Input) -> Document:
         raise (damaged(name, "docx") if error.__cause__ else _too_large(name)) from error
     try:
         body = _read_parts(name, archive)
-    except (MarkupError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         raise damaged(name, "docx") from error
     document = Document.of_blocks(body.blocks, body.unread())
     if body.pictures and not document.text:

@@ -3,6 +3,8 @@
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError, XMLParser
 
+from parasift.errors import InputError
+
 _CHUNK_BYTES = 1 << 16
 
 
@@ -52,7 +54,9 @@ def read_xml(file: IO[bytes], listener: Listener) -> None:
         while chunk := file.read(_CHUNK_BYTES):
             parser.feed(chunk)
         parser.close()
-    except (ParseError, LookupError) as error:  # The second is for an unknown encoding.
+    except InputError:
+        raise
+    except (ParseError, LookupError, ValueError) as error:  # The last two are for encodings.
         raise MarkupError(str(error)) from error
 
 

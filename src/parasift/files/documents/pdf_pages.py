@@ -13,6 +13,7 @@ _PAGE_NUMBER = re.compile(
 _NOTE_START = re.compile(r"\d{1,3}(?!\d)|[*†‡§]")
 _STUCK_NUMBER = re.compile(r"^(\d{1,3}) ?(?=[A-Z])")
 _EDGE_LINES = 3
+_MANY_PAGES = 8
 _SHORT_HEAD = 45  # characters
 _SMALLER = 0.93
 APART = 1.2
@@ -72,21 +73,26 @@ def _without_heads(pages: list[list[Line]]) -> Iterator[list[Line]]:
     """A head stands at a page's edge, and recurs at the same height but for its numbers."""
     leading = usual_leading(pages)
     edges = [[_edge(page, side, leading) for side in (1, -1)] for page in pages]
-    outer = [line for sides in edges for side in sides for line in side]
+    outer = [line for top, bottom in edges for line in {*top, *bottom}]
     counts = Counter(map(_likeness, outer))
-    least = 2 if len(pages) < 8 else 3
-    heights = Counter(round(line.baseline) for line in outer if counts[_likeness(line)] >= least)
+    is_long = len(pages) >= _MANY_PAGES
+    recurring = [line for line in outer if counts[_likeness(line)] >= (3 if is_long else 2)]
+    if 2 * _length(recurring) > sum(map(_length, pages)):  # The pages themselves are alike.
+        recurring = []
+    known, heights = set(recurring), Counter(round(line.baseline) for line in recurring)
 
     def is_head(line: Line) -> bool:
-        return (
-            counts[_likeness(line)] >= least
-            or heights[round(line.baseline)] > len(pages) / 2  # a short chapter's own head
-            or bool(_PAGE_NUMBER.fullmatch(line.text))
-        )
+        # A short chapter's head may not recur, but stands where the others do.
+        in_place = is_long and heights[round(line.baseline)] > len(pages) / 2
+        return line in known or in_place or bool(_PAGE_NUMBER.fullmatch(line.text))
 
     for page, sides in zip(pages, edges, strict=True):
         heads = {line for side in sides for line in takewhile(is_head, side)}
         yield [line for line in page if line not in heads]
+
+
+def _length(lines: list[Line]) -> int:
+    return sum(len(line.text) for line in lines)
 
 
 def _edge(page: list[Line], side: int, leading: float) -> list[Line]:

@@ -70,30 +70,31 @@ class _Mender:
 
     def __init__(self, text: str) -> None:
         text = text.lower()
-        self._words = set()
+        self._words: set[str] = set()
         for word in _WORD.findall(_BROKEN.sub(" ", text)):
             parts = word.split("-")
             self._words.update(parts, map("-".join, pairwise(parts)))
         broken = _BROKEN.findall(text)
-        votes = sum(
-            (head + tail in self._words) - (f"{head}-{tail}" in self._words)
-            for head, tail in broken
-        )
+        votes = sum(head + tail in self._words for head, tail in broken)
+        votes -= sum(f"{head}-{tail}" in self._words for head, tail in broken)
         # A compound's hyphen falls at a line's end about as often as a space does.
         by_chance = len(_INNER_HYPHEN.findall(text)) * text.count("\n") / (text.count(" ") + 1)
         is_often = len(broken) > 1 + 4 * by_chance
         self._is_hyphenated = votes > len(broken) / 5 or (votes >= 0 and is_often)
 
     def joined(self, lines: str) -> str:
-        mended = _BROKEN.sub(lambda found: self._mended(found[1], found[2]), lines)
+        mended = _BROKEN.sub(self._mended, lines)
         return re.sub(r"(?<=\S[-–—/])\n|(?<=\xad)\n", "", mended).replace("\n", " ")
 
-    def _mended(self, head: str, tail: str) -> str:
+    def _mended(self, found: re.Match[str]) -> str:
+        head, tail = found.groups()
         whole, compound = head + tail, f"{head}-{tail}"
         if compound.lower() in self._words or (tail[0].isupper() and not head.isupper()):
             return compound
         if whole.lower() in self._words:
             return whole
+        if "-" in (found.string[found.start() - 1], found.string[found.end() : found.end() + 1]):
+            return compound  # as in "word-by-word"
         if tail.lower() in self._words and len(tail) > 3:
             is_pair = len(head) > 3 and head.lower() in self._words
             return whole if self._is_hyphenated and not is_pair else compound

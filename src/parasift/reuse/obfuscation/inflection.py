@@ -43,7 +43,7 @@ _ENTRIES = word_set(
 _VERBS = {
     forms[0]: (forms[:2][-1], forms[-1]) for forms in (entry.split("/") for entry in _ENTRIES)
 }
-_PREFIX = re.compile("(?:be|fore?|mis|out|over|re|un|under|up|with)(?!have$|lay$)(?=...|[dg]o$)")
+_PREFIX = re.compile("(?:be|fore?|mis|out|over|re|under|un|up|with)(?!have$|lay$)(?=...|[dg]o$)")
 _PLURALS = {"child": "children", "foot": "feet", "tooth": "teeth", "goose": "geese"}
 _PLURALS |= {"mouse": "mice", "ox": "oxen", "sheep": "sheep", "deer": "deer", "people": "people"}
 _DEGREES = {"good": ("better", "best"), "bad": ("worse", "worst"), "far": ("further", "furthest")}
