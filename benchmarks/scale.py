@@ -1,6 +1,6 @@
 """`filter --model lexical` on a million rows, through the real command. It needs Linux's /proc.
 
-    python benchmarks/scale.py speed PAIRS_FILE
+    python benchmarks/scale.py speed PAIRS_FILE [--model default --rows 3000]
     python benchmarks/scale.py memory
 
 `speed` times distinct pairs. Each is one of the file's, with a word that both texts share changed
@@ -80,9 +80,9 @@ def peaks(pid: int) -> dict[int, int]:
     return found
 
 
-def filtered(given: Path, output: Path, rows: int) -> Cost:
+def filtered(given: Path, output: Path, rows: int, model: str = "lexical") -> Cost:
     command = [sys.executable, "-m", "parasift", "filter", given, "-o", output, "--replace"]
-    command += ["--model", "lexical", "--report", output.with_name("report.html")]
+    command += ["--model", model, "--report", output.with_name("report.html")]
     held: dict[int, int] = {}
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -95,13 +95,19 @@ def filtered(given: Path, output: Path, rows: int) -> Cost:
     return Cost(time.perf_counter() - start, sum(held.values()) * 1024 / 1e6, len(held))
 
 
-def speed(folder: Path, pairs: list[Texts], rows: int) -> None:
+def speed(folder: Path, pairs: list[Texts], rows: int, model: str) -> None:
     print(f"| Distinct pairs, on {usable_cpus()} cores | Seconds | A second | MB | Processes |")
+    times = []
     for count in (rows // 10, rows):
         given = save(folder / "in.jsonl", distinct(pairs), count)
-        seconds, megabytes, processes = filtered(given, folder / "out.jsonl", count)
+        seconds, megabytes, processes = filtered(given, folder / "out.jsonl", count, model)
+        times.append(seconds)
         figures = f"{seconds:.0f} | {count / seconds:,.0f} | {megabytes:.0f} | {processes}"
         print(f"| {count:,} | {figures} |", flush=True)
+    rate = (rows - rows // 10) / (times[1] - times[0]) / usable_cpus()  # less start-up
+    hours = 1e9 / rate / 3600
+    print("| Model | Pairs a second a core | Core-hours a billion | Hours on 1,000 cores |")
+    print(f"| `{model}` | {rate:,.1f} | {hours:,.0f} | {hours / 1000:,.2f} |")
 
 
 def memory(folder: Path, formats: list[str], rows: int) -> None:
@@ -126,13 +132,14 @@ def main() -> None:
     parser.add_argument("what", choices=["speed", "memory"])
     parser.add_argument("pairs", nargs="?", type=Path, help="for speed: sentence pairs, as MSRP's")
     parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--model", default="lexical", help="for speed")
     parser.add_argument("--formats", nargs="+", default=FORMATS, help="for memory, in turn")
     arguments = parser.parse_args()
     if arguments.what == "speed" and not arguments.pairs:
         parser.error("speed needs PAIRS_FILE")
     with tempfile.TemporaryDirectory() as folder:
         if arguments.what == "speed":
-            speed(Path(folder), read(arguments.pairs), arguments.rows)
+            speed(Path(folder), read(arguments.pairs), arguments.rows, arguments.model)
         else:
             memory(Path(folder), arguments.formats, arguments.rows)
 

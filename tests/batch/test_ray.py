@@ -6,7 +6,9 @@ import signal
 import socket
 import subprocess
 import sys
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -26,7 +28,7 @@ from parasift.batch.sifter import Sifter
 ray.init(sys.argv[1], log_to_driver=False)
 rows = pq.read_table("in.parquet")
 data = ray.data.from_arrow([rows[:1], rows[1:]])
-for shape in ("pyarrow", "numpy"):
+for shape in ("pyarrow", "numpy", "pandas"):
     judged = data.map_batches(Sifter("lexical"), batch_format=shape, batch_size=None)
     for number, block in enumerate(ray.get(judged.to_arrow_refs())):
         pq.write_table(block, f"{shape}-{number}.parquet")
@@ -87,7 +89,7 @@ def test_map_batches_gives_the_verdicts_with_one_schema(address, make_rows, tmp_
     assert done.returncode == 0, done.stderr
     verdicts = list(judge.check_many((r["source"], r["candidate"]) for r in rows))
     assert verdicts[0].reasons == []
-    for shape in ("pyarrow", "numpy"):
+    for shape in ("pyarrow", "numpy", "pandas"):
         blocks = pa.concat_tables(map(pq.read_table, tmp_path.glob(f"{shape}-*.parquet")))
         judged = blocks.take([blocks["id"].to_pylist().index(row["id"]) for row in rows])
         assert judged.select(list(rows[0])).to_pylist() == rows
@@ -100,6 +102,13 @@ def test_a_dead_address_is_refused_at_once():
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="can't join a Ray cluster there"):
             check_address(f"127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_a_web_server_is_no_cluster():
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
+        Thread(target=server.handle_request).start()
+        with pytest.raises(InputError, match="can't join a Ray cluster there"):
+            check_address(f"127.0.0.1:{server.server_port}")
 
 
 @pytest.mark.parametrize("given", ["local", "", "head", "head:port", "[1", "ray://head"])

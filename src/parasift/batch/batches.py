@@ -1,10 +1,7 @@
-"""The shapes in which pandas, Arrow, `datasets` and Ray hold rows: to read, and to add columns to.
-
-None of those libraries is imported unless the user's own value comes from it.
-"""
+"""The shapes in which pandas, Arrow, `datasets` and Ray hold rows: to read, and to add columns to."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any, Protocol
 
@@ -35,10 +32,10 @@ class Batch(Protocol):
 def batch_of(given: Any, *, in_pipeline: bool) -> Batch:
     """A pipeline infers types from the first rows, and an empty list would have none.
 
-    So where a frame or mapping goes back to one, each row's reasons are an array of strings.
+    So where a frame or mapping goes back to one, its reasons are Arrow's lists of strings.
     """
     if (pandas := sys.modules.get("pandas")) and isinstance(given, pandas.DataFrame):
-        return _Frame(given, _typed if in_pipeline else list)
+        return _Frame(given, in_pipeline)
     if (arrow := sys.modules.get("pyarrow")) and isinstance(given, arrow.Table):
         return _Arrow(given)
     if isinstance(given, Mapping):
@@ -52,9 +49,9 @@ def batch_of(given: Any, *, in_pipeline: bool) -> Batch:
 class _Frame:
     name = "the frame"
 
-    def __init__(self, frame: Any, as_reasons: Callable[[list[str]], Any]) -> None:
+    def __init__(self, frame: Any, in_pipeline: bool) -> None:
         self._frame = frame
-        self._as_reasons = as_reasons
+        self._in_pipeline = in_pipeline
         labels = (".".join(map(str, each)) if type(each) is tuple else each for each in frame)
         self.names = distinct([str(label).removesuffix(".") for label in labels])
         self.unnamed = all(isinstance(label, int) for label in frame)
@@ -64,11 +61,14 @@ class _Frame:
         return _rows(names, [each.astype(object).where(each.notna(), None) for each in columns])
 
     def extended(self, kept: Sequence[str], added: Added) -> Any:
+        pandas = sys.modules["pandas"]
         frame = self._frame.iloc[:, list(map(self.names.index, kept))].copy(deep=False)
         for at, (name, values) in enumerate(added.items()):
-            kind = float if at in _NUMBERS else object if at == _REASONS else str
-            cells = list(map(self._as_reasons, values)) if at == _REASONS else values
-            frame[name] = sys.modules["pandas"].Series(cells, dtype=kind).array
+            if at == _REASONS and self._in_pipeline:
+                frame[name] = pandas.arrays.ArrowExtensionArray(_typed(values))
+            else:
+                kind = float if at in _NUMBERS else object if at == _REASONS else str
+                frame[name] = pandas.Series(values, dtype=kind).array
         return frame
 
 
@@ -89,7 +89,7 @@ class _Arrow:
         table = self._table.select(list(map(self.names.index, kept)))
         for at, (name, values) in enumerate(added.items()):
             kind = pa.float64() if at in _NUMBERS else pa.string()
-            cells = pa.array(values, pa.list_(kind) if at == _REASONS else kind)
+            cells = _typed(values) if at == _REASONS else pa.array(values, kind)
             table = table.append_column(name, cells)
         return table
 
@@ -122,14 +122,16 @@ class _Mapping:
         has_arrays = not self._is_lazy and any(map(_is_array, self._cells.values()))
         columns: dict[str, Any] = {}
         for at, (name, values) in enumerate(added.items()):
-            if at == _REASONS:
-                values = list(map(_typed if self._is_lazy or has_arrays else list, values))
+            if at == _REASONS and (self._is_lazy or has_arrays):
+                values = list(_typed(values))
             columns[name] = values[0] if self._is_row else values
         return columns if self._is_lazy else {name: self._cells[name] for name in kept} | columns
 
 
-def _typed(reasons: list[str]) -> Any:
-    return np.array(reasons, dtype=str)
+def _typed(reasons: list[list[str]]) -> Any:
+    import pyarrow as pa
+
+    return pa.array(reasons, pa.list_(pa.string()))
 
 
 def _is_array(value: Any) -> bool:

@@ -14,7 +14,10 @@ from urllib.parse import urlsplit
 from parasift.batch.shards import Result, ShardJob
 from parasift.errors import InputError, MissingExtraError, ParasiftError
 
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 10
+# Ray speaks gRPC, and so HTTP/2, in which each side's first frame is of the type SETTINGS.
+_HTTP2_PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
+_NO_SETTINGS = b"\0\0\0\4\0\0\0\0\0"
 _ADDRESSES = "Give the HOST:PORT that `ray start --head` printed, or auto on one of its nodes."
 
 
@@ -37,7 +40,11 @@ def check_address(address: str) -> None:
     if not (host and port):
         raise InputError(f"--ray {address}: is not the address of a cluster.\n{_ADDRESSES}")
     try:
-        socket.create_connection((host, port), _CONNECT_SECONDS).close()
+        with socket.create_connection((host, port), _CONNECT_SECONDS) as link:
+            if os.environ.get("RAY_USE_TLS", "0").lower() not in ("1", "true"):
+                link.sendall(_HTTP2_PREFACE + _NO_SETTINGS)
+                if link.recv(4)[3:] != _NO_SETTINGS[3:4]:
+                    raise _unreachable(address, "something else answers, such as the dashboard")
     except (OSError, UnicodeError) as error:
         raise _unreachable(address, getattr(error, "strerror", None) or error) from error
 

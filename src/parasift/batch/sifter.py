@@ -101,6 +101,8 @@ class Sifter:
                 map(self._columns.values, verdicts_of(pairs, workers.judge, self.signature))
             )
         added = {name: [row[at] for row in rows] for at, name in enumerate(self._columns.names)}
+        reasons = f"{self._columns.prefix}reasons"
+        added[reasons] = list(map(list, added[reasons]))
         if self._columns.evidence:  # As text, which has one type whether or not it is empty.
             added[self._columns.names[-1]] = [as_json(row[-1]) for row in rows]
         return batch.extended(kept, added)
