@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from copy import deepcopy
 
 import datasets
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 from datasets.fingerprint import Hasher
 
 from parasift import Judge
-from parasift.batch.sifter import Sifter, check_frame
+from parasift.batch.sifter import Sifter, _loaded, check_frame
 from parasift.errors import InputError
 
 ADDED = ["decision", "score", "meaning", "rewording", "reasons"]
@@ -116,6 +117,12 @@ def test_the_default_model_works_in_forked_processes(given):
     data, sifter = datasets.Dataset.from_list(given[:4]), Sifter()
     alone = data.map(sifter, batched=True)
     assert data.map(sifter, batched=True, num_proc=2).to_list() == alone.to_list()
+
+
+def test_the_copies_that_reach_a_process_load_the_model_once(given):
+    sifter, before = Sifter("lexical", min_rewording=0.123), _loaded.cache_info().misses
+    assert [deepcopy(sifter)(row) for row in given[:3]] == list(map(sifter, given[:3]))
+    assert _loaded.cache_info().misses == before + 1
 
 
 def test_the_fingerprint_follows_the_settings_alone(given):

@@ -247,8 +247,8 @@ def _find_shards(folder: str) -> tuple[list[str], list[str]]:
         raise InputError(
             f"{folder}: holds no shards.\nTheir names must end in .parquet, .jsonl or .json."
         )
-    note = f"Files left out, as empty or no shards: {len(others):,}, such as {min(others or [''])}."
-    return sorted(path.as_posix() for path in shards), [note] if others else []
+    note = f"Files left out, as empty or no shards: {len(others):,}, such as"
+    return sorted(path.as_posix() for path in shards), [f"{note} {min(others)}."] if others else []
 
 
 def _output_name(shard: str, format: str | None) -> Path:

@@ -53,7 +53,7 @@ class Tally:
             self._kinds[kind] += 1
             # Pairs whose worst reason this is come first: they show it most plainly.
             ticket = (place > 0, self._random.random())
-            drawn = self._drawn.get(kind, ())
+            drawn = self._drawn.get(kind, [])
             if len(drawn) < _EXAMPLES or ticket < drawn[-1][0]:
                 self._draw(kind, ticket, Example((self._part, self.pairs), row, verdict))
 
