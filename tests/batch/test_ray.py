@@ -28,8 +28,11 @@ from parasift.batch.sifter import Sifter
 ray.init(sys.argv[1], log_to_driver=False)
 rows = pq.read_table("in.parquet")
 data = ray.data.from_arrow([rows[:1], rows[1:]])
-for shape in ("pyarrow", "numpy", "pandas"):
-    judged = data.map_batches(Sifter("lexical"), batch_format=shape, batch_size=None)
+sifter = {"fn": Sifter("lexical")}
+actors = {"fn": Sifter, "fn_constructor_args": ["lexical"]}
+actors["compute"] = ray.data.ActorPoolStrategy(size=1)
+for shape, how in {"pyarrow": sifter, "numpy": sifter, "pandas": actors}.items():
+    judged = data.map_batches(**how, batch_format=shape, batch_size=None)
     for number, block in enumerate(ray.get(judged.to_arrow_refs())):
         pq.write_table(block, f"{shape}-{number}.parquet")
 """

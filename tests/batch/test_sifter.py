@@ -38,7 +38,7 @@ def test_a_frame_keeps_its_index_and_columns(rows, given):
     frame = pd.DataFrame(given, index=pd.Index([7, 7, *range(23)], name="key"))
     frame["tag"] = pd.Categorical(["a"] * 25)
     before = frame.copy()
-    judged = check_frame(frame, "lexical")
+    judged = check_frame(frame, "lexical", jobs=2)
     pd.testing.assert_frame_equal(frame, before)
     pd.testing.assert_frame_equal(judged.drop(columns=ADDED), before)
     assert judged.drop(columns="tag").to_dict("records") == rows

@@ -1,4 +1,4 @@
-"""The shapes in which pandas, Arrow, `datasets` and Ray hold rows: to read, and to add columns to."""
+"""Rows as pandas, Arrow, `datasets` and Ray hold them: to read, and to add columns to."""
 
 import sys
 from collections.abc import Mapping, Sequence
