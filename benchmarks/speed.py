@@ -57,7 +57,7 @@ def read_corpora(data: Path, share: float) -> dict[str, Corpus]:
     wanted = {
         "MSRP": ("gist", corpora.msrp(data, "report"), 600),
         "PAWS": ("paraphrase", corpora.paws(data, "report"), 400),
-        "ParaBank": ("paraphrase", corpora.clear_cut(corpora.parabank(data, "report")), 400),
+        "ParaBank": ("paraphrase", corpora.clear_cut(corpora.parabank(data, "report")), 487),
         PASSAGES: ("paraphrase", passages(), 70),
     }
     return {

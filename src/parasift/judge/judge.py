@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from parasift import __version__
 from parasift.errors import InputError
 from parasift.judge.answerer import KnowsTraining
-from parasift.judge.comparison import Barred, Comparison, compare
+from parasift.judge.comparison import Barred, Comparison, compare_many
 from parasift.judge.explain import explain
 from parasift.judge.findings import Assessment, Finding
 from parasift.judge.form import judge_form
@@ -85,7 +85,7 @@ class Judge:
         """A verdict for each pair, lazily and in order."""
         checked = (_as_pair(given, number) for number, given in enumerate(pairs, 1))
         for chunk in in_chunks(checked, _CHUNK_PAIRS):
-            compared = [compare(pair, self._standard) for pair in chunk]
+            compared = compare_many(chunk, self._standard)
             ready = [each for each in compared if isinstance(each, Comparison)]
             answerer, task = self._model.answerer, self._model.task
             with self._model.compute.limited():
