@@ -4,12 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from parasift.batch.sifter import Sifter, check_frame
     from parasift.judge.judge import Judge, check
     from parasift.judge.verdict import Verdict
     from parasift.text.pair import Pair
 
 __version__ = "0.1.0"
-__all__ = ["Judge", "Pair", "Verdict", "check"]
+__all__ = ["Judge", "Pair", "Sifter", "Verdict", "check", "check_frame"]
 
 # Imported on first use, so that `parasift --help` loads no numerical library.
 _HOMES = {
@@ -17,6 +18,8 @@ _HOMES = {
     "check": "parasift.judge.judge",
     "Verdict": "parasift.judge.verdict",
     "Pair": "parasift.text.pair",
+    "Sifter": "parasift.batch.sifter",
+    "check_frame": "parasift.batch.sifter",
 }
 
 if not TYPE_CHECKING:

@@ -16,9 +16,12 @@ from parasift.cli.check import check
 from parasift.cli.compare import compare
 from parasift.cli.console import note
 from parasift.cli.cost import cost
+from parasift.cli.detect import detect
 from parasift.cli.evaluate import evaluate
 from parasift.cli.features import features
 from parasift.cli.filter import filter_file
+from parasift.cli.index import index
+from parasift.cli.obfuscate import obfuscate
 from parasift.cli.reproduce import reproduce
 from parasift.cli.review import review
 from parasift.cli.serve import serve
@@ -58,6 +61,9 @@ app.command("filter")(filter_file)
 app.command()(review)
 app.command()(calibrate)
 app.command()(serve)
+app.command()(detect)
+app.command()(index)
+app.command()(obfuscate)
 app.command()(features)
 app.command()(train)
 app.command()(evaluate)

@@ -9,7 +9,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -93,11 +93,16 @@ class Database:
 
 @contextmanager
 def open_database(
-    path: PathLike, schema: Schema, mode: Literal["read", "write", "create"]
+    path: PathLike,
+    schema: Schema,
+    mode: Literal["read", "write", "create"],
+    *,
+    checked: bool = True,
 ) -> Iterator[Database]:
     """Open a database at the newest version. Only `create` takes a missing or empty file.
 
-    `read` leaves an older file as it is, and upgrades a copy in memory.
+    `read` leaves an older file as it is, and upgrades a copy in memory. Unless `checked`, which
+    reads the whole file, damage is told only when a query meets it.
     """
     name, file = str(path), Path(path).resolve()
     _check_file(name, file, schema, mode)
@@ -107,7 +112,8 @@ def open_database(
         with _explained(name):
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("PRAGMA fullfsync = ON")  # On macOS, plain fsync isn't durable.
-            if (found := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            found = connection.execute("PRAGMA quick_check(1)").fetchone()[0] if checked else "ok"
+            if found != "ok":
                 raise StorageError(f"{name}: {_DAMAGED.format(error=found.splitlines()[-1])}")
             if _version(connection) < len(schema.migrations) and mode == "read":
                 connection = _in_memory(connection)
@@ -118,6 +124,15 @@ def open_database(
         yield database
     finally:
         connection.close()
+
+
+@contextmanager
+def memory_database(schema: Schema) -> Iterator[Database]:
+    """An empty database that lasts as long as the block, and never reaches the disk."""
+    with closing(_connect(":memory:")) as connection:
+        database = Database(f"the {schema.kind} in memory", connection)
+        _migrate(database, schema)
+        yield database
 
 
 def _check_file(name: str, file: Path, schema: Schema, mode: str) -> None:

@@ -34,7 +34,7 @@ _LABELS = {word: word == good for good, bad in _SPELLINGS for word in (good, bad
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 
 # `decision` is no usual name: it is what `filter` writes, and a judge always agrees with itself.
-_USUAL_NAMES = re.compile(
+LABEL_NAMES = re.compile(
     "(?:gold|human|true)?(?:labels?|judge?ment)|gold|groundtruth|quality|class|target|y"
     "|(?:is)?(?:paraphrase|duplicate|accept(?:ed)?|approved|good|ok|correct|valid|faithful)"
 )
@@ -130,7 +130,7 @@ def _usual_column(file: PairFile, rows: list[PairRow]) -> Column:
     free = [each for each in columns if each not in (file.source_column, file.candidate_column)]
     names = {column: fold(str(column.steps[-1])) for column in free}
     holding = [each for each in free if any(_word(each.get(row)) in _LABELS for row in sample)]
-    usual = [column for column in free if _USUAL_NAMES.fullmatch(names[column])]
+    usual = [column for column in free if LABEL_NAMES.fullmatch(names[column])]
     for found in (
         [column for column in usual if names[column] == "label"],
         [column for column in usual if column in holding],

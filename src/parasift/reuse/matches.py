@@ -1,6 +1,6 @@
 """What a search for reuse finds."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from parasift.text.span import Span
@@ -32,6 +32,16 @@ class Match:
     def source_span(self) -> Span:
         return Span(self.source_offset, self.source_offset + self.source_length)
 
+    def overlaps(self, other: "Match") -> bool:
+        """In both documents."""
+        here, there = other.suspicious_span, other.source_span
+        return self.suspicious_span.overlaps(here) and self.source_span.overlaps(there)
+
+    def swapped(self) -> "Match":
+        here = self.suspicious_offset, self.suspicious_length
+        there = self.source_offset, self.source_length
+        return Match(self.source, self.suspicious, *there, *here, self.score, self.kind, self.apart)
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -60,3 +70,12 @@ class Findings:
     """Whether a folder was compared with itself, so that neither side of a match is the source."""
     caveat: str | None = None
     """What the model can't see, where users should be told."""
+    listed: list[tuple[str, str]] = field(default_factory=list)
+    """Of a list of pairs to check, those that could be compared."""
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "matches": [asdict(match) for match in self.matches],
+            "skipped": [asdict(file) for file in self.skipped],
+            "signature": self.signature,
+        }

@@ -5,7 +5,7 @@ from itertools import compress
 from parasift.errors import InputError
 from parasift.files.columns import fold, leaf_columns
 from parasift.files.pairs import PairFile
-from parasift.learn.labels import _USUAL_NAMES, read_labelled
+from parasift.learn.labels import LABEL_NAMES, read_labelled
 from parasift.reuse.obfuscation.planting import Passage
 
 _SAMPLE_ROWS = 100
@@ -27,7 +27,7 @@ def read_paraphrases(
         if column not in (file.source_column, file.candidate_column)
     }
     pairs, which = [(row.source, row.candidate) for row in rows], "labels not used"
-    if label or (not all_rows and any(map(_USUAL_NAMES.fullmatch, names))):
+    if label or (not all_rows and any(map(LABEL_NAMES.fullmatch, names))):
         labelled = read_labelled(file, label=label)
         pairs = [(p.source, p.candidate) for p in compress(labelled.pairs, labelled.labels)]
         which = f"accepted by {labelled.label_column}"

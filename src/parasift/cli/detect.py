@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parasift.cli import console, judge_options, reuse_options
+from parasift.cli.detect_output import listing, summary
+from parasift.errors import InputError
+
+
+def detect(
+    suspicious: Annotated[Path, typer.Argument(help="The document to check, or a folder of them.")],
+    sources: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR|INDEX",
+            help="A folder, a file or an index. With none, the folder is compared with itself.",
+        ),
+    ] = None,
+    ignore: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Text that all may share, such as the task. Repeatable."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the matches as JSON.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="R.html", help="Write the texts side by side.")
+    ] = None,
+    threshold: Annotated[
+        float,
+        typer.Option(
+            metavar="0..1", help="The least score of a match. Lower finds more, wrongly too."
+        ),
+    ] = 0.5,
+    pairs: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Check only these: a line has a document, then a source."
+        ),
+    ] = None,
+    pan_xml: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each pair's matches as PAN's XML.")
+    ] = None,
+    model: reuse_options.Model = None,
+    threads: judge_options.Threads = None,
+    device: judge_options.Device = "cpu",
+) -> None:
+    """Find passages that were copied or reworded, and where from.
+
+    It reads plain text, Markdown, HTML, docx and PDF. A match is evidence for a person to weigh.
+
+    \b
+    Examples:
+      parasift detect essay.docx --sources readings/ --report report.html
+      parasift detect essays/ --ignore assignment.txt
+      parasift detect susp/ --sources src/ --pairs pairs --pan-xml found/
+    """
+    from parasift.files.output import check_outputs
+    from parasift.reuse.report import write_report
+    from parasift.reuse.request import Request
+
+    request = Request.checked(suspicious, sources, pairs, ignore or [], threshold)
+    check_outputs([report, Path("-") if as_json else None], [*request.inputs(), pairs])
+    if pan_xml and pan_xml.exists() and not pan_xml.is_dir():
+        raise InputError(f"{pan_xml}: is a file.\nName a folder for --pan-xml.")
+    reader = reuse_options.reader_of(model, sources, threads, device)
+    findings = request.run(reader, reuse_options.track)
+    if as_json:
+        print(json.dumps(findings.to_dict()))
+    elif not pan_xml and str(report) != "-":
+        print(console.printable("\n".join(listing(findings))))
+    if report:
+        write_report(report, findings)
+    if pan_xml:
+        request.write_pan(pan_xml, findings)
+    console.note("\n".join(summary(findings)))
+    if not findings.checked or findings.sources < 1 + findings.mutual:
+        raise InputError("Nothing was compared, as too few of the files could be read.")

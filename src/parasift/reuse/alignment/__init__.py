@@ -1,0 +1,1 @@
+"""Finding the passages that two documents share: links, then passages, edges and scores."""

@@ -1,0 +1,1 @@
+"""A collection of sources, read once and stored: its format, its updates and its search."""

@@ -1,0 +1,153 @@
+"""A document as sentences and words, in arrays that are quick to compare."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parasift.text.cleaning import clean
+from parasift.text.sentences import split_sentences
+from parasift.text.span import Span
+from parasift.text.words import FUNCTION_WORDS, split_words
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Vectors = NDArray[np.int8]
+
+_LINE = re.compile(r"([^\n]*)(\n\s*|\Z)")
+# Where few lines are longer, one of such a length was ended by the margin, not by its writer.
+_WRAPPED = range(50, 120)
+# Ends that a sentence splitter passes over: no space, or no capital, follows.
+_CARELESS_END = re.compile(r"""(?<=[a-z]{4})[.!?]["”’']?(?:(?=[A-Z][a-z ])|(?= +\w))""")
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Sentence `n` holds the words from `firsts[n]` up to `firsts[n + 1]`."""
+
+    text: str
+    sentences: Ints
+    """The start and end of each."""
+    opens_paragraph: Flags
+    firsts: Ints
+    words: Ints
+    """A hash of each word's stem."""
+    is_content: Flags
+    places: NDArray[np.int32]
+    """The start and end of each word."""
+    vectors: Vectors | None = None
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @property
+    def lengths(self) -> Ints:
+        """Of each sentence, in words."""
+        return np.diff(self.firsts)
+
+    def words_in(self, sentences: range) -> slice:
+        return slice(self.firsts[sentences.start], self.firsts[sentences.stop])
+
+    def span(self, sentences: range) -> Span:
+        return Span(int(self.sentences[sentences[0], 0]), int(self.sentences[sentences[-1], 1]))
+
+    def plain_sentences(self, numbers: Sequence[int] | None = None) -> list[str]:
+        """Those, or all, as an encoder should read them, whatever the layout was."""
+        spans = self.sentences if numbers is None else self.sentences[list(numbers)]
+        return [" ".join(clean(self.text[start:end]).text.split()) for start, end in spans.tolist()]
+
+    def only(self, kept: Flags) -> "Prose":
+        """With the other sentences left out. Offsets still count from the whole text."""
+        of_words = np.repeat(kept, self.lengths)
+        return replace(
+            self,
+            sentences=self.sentences[kept],
+            opens_paragraph=self.opens_paragraph[kept],
+            firsts=np.append(0, np.cumsum(self.lengths[kept])),
+            words=self.words[of_words],
+            is_content=self.is_content[of_words],
+            places=self.places[of_words],
+            vectors=None if self.vectors is None else self.vectors[kept],
+        )
+
+
+def read_prose(text: str, sentences: list[Span] | None = None) -> Prose:
+    """`sentences` are those of an earlier reading, where its vectors are to be used again."""
+    laid_out = _unwrapped(text)
+    spans, opens, firsts = [], [], [0]
+    rows = [np.empty((0, 4), np.int64)]
+    end = 0
+    for sentence in _sentences(laid_out) if sentences is None else sentences:
+        cleaned = clean(sentence.of(text))
+        words = split_words(cleaned.text)
+        if words or sentences is not None:
+            opens.append(not spans or "\n" in laid_out[end : sentence.start])
+            spans.append(sentence)
+            firsts.append(firsts[-1] + len(words))
+            found = [(*_coded(word.stem), *cleaned.original(word.span)) for word in words]
+            shift = [0, 0, sentence.start, sentence.start]
+            rows.append(np.array(found, np.int64).reshape(-1, 4) + shift)
+            end = sentence.end
+    table = np.concatenate(rows)
+    return Prose(
+        text,
+        np.array(spans, np.int64).reshape(-1, 2),
+        np.array(opens, np.bool_),
+        np.array(firsts),
+        table[:, 0].copy(),
+        table[:, 1].astype(np.bool_),
+        table[:, 2:].astype(np.int32),
+    )
+
+
+def runs_of(words: Ints, length: int) -> Ints:
+    """A hash of each run of so many words, at the place of its first."""
+    hashes = words[: max(len(words) - length + 1, 0)]
+    for step in range(1, length):
+        hashes = hashes * 6_364_136_223_846_793_005 + words[step : step + len(hashes)] + step
+    return hashes
+
+
+def in_shared_runs(words: Ints, others: Ints, length: int) -> Flags:
+    """Which of the words stand in a run of `length` that `others` has too."""
+    starts = np.isin(runs_of(words, length), runs_of(others, length))
+    if not starts.any():
+        return np.zeros(len(words), np.bool_)
+    return np.convolve(starts, np.ones(length, np.int64)) > 0
+
+
+@lru_cache(maxsize=65536)
+def _coded(stem: str) -> tuple[int, bool]:
+    return zlib.crc32(stem.encode(errors="replace")), stem not in FUNCTION_WORDS
+
+
+def _unwrapped(text: str) -> str:
+    """The text at the same length, with a line break only where a paragraph or heading ends."""
+    text = text.replace("\r\n", " \n").translate(dict.fromkeys(map(ord, "\r\f\u2028\u2029"), "\n"))
+    in_long_lines = sum(len(line) for line in text.split("\n") if len(line) >= _WRAPPED.stop)
+    wrapped = _WRAPPED if in_long_lines < len(text) / 5 else range(0)
+
+    def mended(match: re.Match[str]) -> str:
+        line, gap = match.groups()
+        following = text[match.end() : match.end() + 1]
+        last = line.rsplit(None, 1)[-1] if line.strip() else ""
+        unfinished = last.endswith(",") or last in FUNCTION_WORDS
+        goes_on = following.islower() or unfinished or len(line.rstrip()) in wrapped
+        return line + " " * len(gap) if goes_on and gap.count("\n") == 1 else match[0]
+
+    return _LINE.sub(mended, text)
+
+
+def _sentences(text: str) -> list[Span]:
+    found = []
+    for line in re.finditer(r"\S[^\n]*", text):
+        cuts = [0, *(end.end() for end in _CARELESS_END.finditer(line[0])), len(line[0])]
+        for start, stop in zip(cuts, cuts[1:], strict=False):
+            spans = split_sentences(line[0][start:stop])
+            found += [span.shifted(line.start() + start) for span in spans]
+    return found
