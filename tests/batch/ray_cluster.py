@@ -11,6 +11,7 @@ import tempfile
 
 SETTINGS = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, this keeps Ray to loopback.
+    "RAY_ENABLE_AUTO_CONNECT": "0",  # A driver that hasn't joined fails, and starts no cluster.
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_AUTH_MODE": "token",
     "RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(),

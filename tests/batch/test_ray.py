@@ -115,9 +115,11 @@ def test_a_web_server_is_no_cluster():
 
 
 @pytest.mark.parametrize("given", ["local", "", "head", "head:port", "[1", "ray://head"])
-def test_what_is_no_address_is_refused(given):
-    with pytest.raises(InputError, match=r"not the address|Ray Client"):
-        check_address(given)
+def test_what_is_no_address_is_refused(given, monkeypatch):
+    monkeypatch.setenv("RAY_ADDRESS", given or "local")
+    for address in (given, "auto"):
+        with pytest.raises(InputError, match=r"not the address|Ray Client"):
+            check_address(address)
 
 
 def test_a_missing_extra_is_named(monkeypatch):

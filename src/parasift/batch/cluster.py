@@ -26,6 +26,8 @@ def check_address(address: str) -> None:
     if not (find_spec("ray") and find_spec("pandas")):
         raise MissingExtraError("filter --ray", "ray")
     if address == "auto":
+        address = os.environ.get("RAY_ADDRESS") or address  # as Ray reads it
+    if address == "auto":
         return
     if address.startswith("ray://"):
         raise InputError(
@@ -52,6 +54,8 @@ def check_address(address: str) -> None:
 @contextmanager
 def joined(address: str) -> Iterator[None]:
     """Be a driver on a running cluster. This never starts one."""
+    # Or a thread of Ray Data's that outlasts the block would start one, by its next call.
+    os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
     os.environ.setdefault("RAY_DATA_USAGE_DISABLED", "1")
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray
