@@ -233,7 +233,8 @@ def test_a_model_that_now_scores_differently_works_but_promises_nothing(
     run, model, tmp_path, change
 ):
     calibration = load_model(model, None).calibration
-    other = {"wrapped_digest": "older", "probe_scores": calibration.probe_scores * 0.9}
+    other = {"wrapped_digest": "older", "probe_scores": calibration.probe_scores.copy()}
+    other["probe_scores"][0] += 0.02  # as int8 might, which this model has none of
     replace(calibration, **{change: other[change]}).save(tmp_path / "old", None)
     with pytest.warns(UserWarning, match="needs renewing"):
         judge = Judge.load(tmp_path / "old")

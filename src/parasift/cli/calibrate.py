@@ -126,7 +126,8 @@ def calibrate(
         if scored_otherwise(file, Judge(loaded, standard), **reading):
             found = found.noting(
                 "Warning: filter gave these rows other scores. The promise will be of this "
-                "command's --model, --task and standard: repeat filter's here, if you meant those."
+                "command's --model, --task and standard: repeat filter's here, if you meant those. "
+                "Another kind of processor also moves scores a little."
             )
         _promise(found, loaded, standard, precision, confidence, output, report, as_json)
     else:

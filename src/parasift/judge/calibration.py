@@ -14,9 +14,10 @@ from parasift.judge.predictors import Floats
 from parasift.judge.standard import Standard
 
 KIND = "calibrated"
-# Machines round differently, and int8 magnifies that. A change of code moves the probes further.
-SCORE_TOLERANCE = 0.06
-_MEAN_TOLERANCE = 0.015
+# Machines round differently; a change of weights or code moves some probe further than this.
+SCORE_TOLERANCE = 0.01
+# An int8 encoder magnifies that rounding. So one probe may move further, but not most of them.
+_INT8_MOST, _INT8_MEAN = 0.06, 0.015
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,13 @@ class Calibration:
     def digest(self) -> str:
         return self._stored().digest
 
-    def still_holds(self, wrapped_digest: str, probe_scores: Sequence[float]) -> bool:
+    def still_holds(
+        self, wrapped_digest: str, probe_scores: Sequence[float], *, has_encoder: bool
+    ) -> bool:
         shifts = np.abs(self.probe_scores - probe_scores)
-        alike = shifts.max() <= SCORE_TOLERANCE and shifts.mean() <= _MEAN_TOLERANCE
+        alike = shifts.max() <= SCORE_TOLERANCE
+        if has_encoder:
+            alike = shifts.max() <= _INT8_MOST and shifts.mean() <= _INT8_MEAN
         return wrapped_digest == self.wrapped_digest and bool(alike)
 
     def lapse(self, name: str) -> str:

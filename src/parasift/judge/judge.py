@@ -106,7 +106,8 @@ class Judge:
         if not (calibration := self._model.calibration):
             return None
         scores = [verdict.score for verdict in self.check_many(calibration.probes)]
-        if calibration.still_holds(self._model.answerer.digest, scores):
+        digest = self._model.answerer.digest
+        if calibration.still_holds(digest, scores, has_encoder=self._model.has_encoder):
             return calibration.promise
         warnings.warn(calibration.lapse(self.model), stacklevel=4)
         return None

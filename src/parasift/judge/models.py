@@ -11,6 +11,7 @@ from parasift.judge.adapters import BASES
 from parasift.judge.answerer import Answerer
 from parasift.judge.calibration import Calibration
 from parasift.judge.classifier import Classifier
+from parasift.judge.crowd import Reviewer
 from parasift.judge.crowd_features import CrowdFeatures
 from parasift.judge.folders import SHIPPED, Stored, inner_folder, is_published, read_folder
 from parasift.judge.learnt import reviewer
@@ -43,6 +44,12 @@ class LoadedModel:
             digest = hashlib.sha256(f"{self.calibration.digest} {digest}".encode()).hexdigest()
         named = isinstance(self.origin, str) and not self.calibration
         return f"{self.origin if named else 'folder'}@{digest[:12]}"
+
+    @property
+    def has_encoder(self) -> bool:
+        if isinstance(self.answerer, Reviewer):
+            return bool(self.answerer.model.adapter)
+        return self.origin != "lexical" and not self.trained
 
     @property
     def trained(self) -> TrainedModel | None:
