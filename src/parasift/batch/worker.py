@@ -1,6 +1,6 @@
 """The program that a worker runs. It reads a recipe and then chunks, and answers each in a line.
 
-Its first answer is JSON: null once the judge is loaded, or else why it can't be.
+Answers are JSON: null once the judge is loaded, and then verdicts. A string is an error's message.
 """
 
 import gc
@@ -32,12 +32,12 @@ def main() -> None:
 
     try:
         judge = Recipe(**json.loads(requests.get())).load()
-    except ParasiftError as error:
+        answer(b"null")
+        while True:  # A parser or a second adapter is loaded, and may fail, only once it is needed.
+            answer(pack_verdicts(judge.check_many(unpack_pairs(requests.get()))))
+    except (ParasiftError, OSError) as error:
         answer(json.dumps(str(error)).encode())
-        os._exit(1)
-    answer(b"null")
-    while True:
-        answer(pack_verdicts(judge.check_many(unpack_pairs(requests.get()))))
+        threading.Event().wait()  # To end now would look like a death.
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:

@@ -14,6 +14,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
+from numbers import Integral
 from queue import SimpleQueue
 from typing import IO, Self, cast
 
@@ -33,9 +34,9 @@ _PATIENCE, _BUSY = 1.0, 0.3
 
 def threads_each(jobs: int | None, threads: int | None) -> int | None:
     """The threads that were asked for, or else a job's share of the cores."""
-    if jobs is not None and (type(jobs) is not int or jobs < 1):
+    if jobs is not None and not (isinstance(jobs, Integral) and jobs >= 1):
         raise InputError(f"The number of jobs must be a whole number from 1, not {jobs!r}.")
-    return max(usable_cpus() // jobs, 1) if jobs and threads is None else threads
+    return max(usable_cpus() // int(jobs), 1) if jobs and threads is None else threads
 
 
 class Workers:
@@ -115,8 +116,7 @@ class _Worker:
 
     def is_free(self) -> bool:
         if not self._loaded and self.has_answer():
-            if failure := json.loads(self.answer()):
-                raise ModelError(failure)
+            self.answer()
             self._loaded = True
         if self._loaded and self._ended:
             raise self._death()
@@ -134,6 +134,8 @@ class _Worker:
     def answer(self) -> bytes:
         if (line := self._answers.get()) is None:
             raise self._death()
+        if line.startswith(b'"'):
+            raise ModelError(json.loads(line))
         return line
 
     def stop(self) -> None:
