@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,12 +24,13 @@ def run_tuning(
     task = tuning.task.name
     result: dict[str, object] = {"model": str(output), "task": task}
     if folds:
+        load = partial(Judge.load, threads=tuning.compute.threads)
         taught, held = hold_out(rows, folds, tuning.seed)
-        before = labelled.judge_rows(Judge.load(tuning.start, task=task), held, precision)
+        before = labelled.judge_rows(load(tuning.start, task=task), held, precision)
         figures = (scorecard.value(before.figures[name]) for name in ("accuracy", "auc"))
         console.note("Before, on the rows held out: accuracy {}, AUC {}.".format(*figures))
         tuning.write(taught, output, _track)
-        after = labelled.judge_rows(Judge.load(output), held, precision)
+        after = labelled.judge_rows(load(output), held, precision)
         result |= {"before": before.to_dict(), "after": after.to_dict()}
         if not as_json:
             _show(Comparison(before, after), len(taught.pairs))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parasift.cli import console, labelled, table_options
+from parasift.cli import console, judge_options, labelled, table_options
 
 if TYPE_CHECKING:
     from parasift.learn.training import Training
@@ -74,6 +74,7 @@ def train(
     sheet: table_options.Sheet = None,
     encoding: table_options.Encoding = None,
     input_format: table_options.InputFormat = None,
+    threads: judge_options.Threads = None,
 ) -> None:
     """Learn a model from labelled pairs.
 
@@ -94,6 +95,7 @@ def train(
     from parasift.judge.tasks import find_task
     from parasift.learn.learners import Learner
 
+    compute = judge_options.compute_of(threads, "cpu")  # before torch is imported, to bind it too
     asked, tuning = find_task(task), None
     settings = Learner(learner or labelled.LEARNER, k, weighting, not unpruned, seed)
     features = feature_names(feature_set or labelled.FEATURE_SET)
@@ -102,7 +104,7 @@ def train(
 
         if feature_set or learner:
             raise InputError("--set and --learner are not for --finetune.\nLeave one side out.")
-        tuning = Tuning(start or "default", asked, epochs or _EPOCHS, seed)
+        tuning = Tuning(start or "default", asked, epochs or _EPOCHS, seed, compute)
     elif start or epochs:
         raise InputError("--model and --epochs are for --finetune.\nAdd it, or leave them out.")
     check_destination(output)

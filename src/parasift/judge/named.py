@@ -14,7 +14,7 @@ from parasift.judge.learnt import load_crowd, load_lexical_gist
 from parasift.judge.overlap import Overlap
 from parasift.judge.readers import Adapted, Deferred, Published, load_encoder
 from parasift.judge.tasks import Task
-from parasift.neural.compute import Compute
+from parasift.neural.compute import ALL_CORES, Compute
 from parasift.neural.published import FolderModel, HubModel
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ def load_copy(copy: FolderModel, task: Task, compute: Compute) -> Answerer:
     return ByClaims(Entailment(Published(load_encoder(copy, None, compute))))
 
 
-def shipped_encoder(name: str, task: str) -> "Encoder":
-    return load_encoder(BASES[name], shipped_adapter(name, task))
+def shipped_encoder(name: str, task: str, compute: Compute = ALL_CORES) -> "Encoder":
+    return load_encoder(BASES[name], shipped_adapter(name, task), compute)
 
 
 def by_adapter(

@@ -26,6 +26,7 @@ from parasift.learn.folds import assign_folds
 from parasift.learn.labels import Labelled
 from parasift.learn.lessons import lessons
 from parasift.learn.training import check_learnable
+from parasift.neural.compute import ALL_CORES, Compute
 
 T = TypeVar("T")
 
@@ -58,6 +59,7 @@ class Tuning:
     task: Task
     epochs: float
     seed: int
+    compute: Compute = ALL_CORES
 
     def __post_init__(self) -> None:
         if self.start not in BASES:
@@ -87,7 +89,7 @@ class Tuning:
 
         task, base = self.task, BASES[self.start]
         labelled = zip(rows.pairs, rows.labels.tolist(), strict=True)
-        encoder = shipped_encoder(self.start, task.name)
+        encoder = shipped_encoder(self.start, task.name, self.compute)
         examples = list(lessons(track(labelled, "Reading", len(rows.pairs)), task, encoder))
         if not examples:
             raise _nothing_to_learn(rows)
@@ -112,7 +114,7 @@ class Tuning:
         return FinetunedModel(task.name, base, run.adapter(), record, hashes)
 
     def _write_trees(self, rows: Labelled, folder: Path, track: Track) -> None:
-        features = CrowdFeatures(shipped_encoder("default", "crowd"))
+        features = CrowdFeatures(shipped_encoder("default", "crowd", self.compute))
         matrix, asked = crowd_rows(features, track(rows.pairs, "Reading", len(rows.pairs)))
         labels = rows.labels[asked]
         if len(set(labels)) < 2:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parasift.cli import console, server_options
+from parasift.cli import console, judge_options, server_options
 from parasift.cli.campaign.shared import Folder, command, print_sections
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def serve(
     port: server_options.Port = _PORT,
     token: server_options.Token = None,
     public_url: server_options.PublicUrl = None,
+    threads: judge_options.Threads = None,
 ) -> None:
     """Serve the workers' page and your own.
 
@@ -48,7 +49,7 @@ def serve(
             listen(host, port, token or campaign.owner_token(), public_url)
         )
         with console.waiting("Loading the judge"):
-            stack.enter_context(judging_behind(folder))
+            stack.enter_context(judging_behind(folder, judge_options.compute_of(threads, "cpu")))
         app = campaign_app(campaign, listener.access)
         server_options.announce(listener, "Your own pages are at the first address below.")
         _print_links(campaign, listener)

@@ -14,6 +14,7 @@ from pathlib import Path
 from parasift.crowd.campaign.folder import Campaign, open_campaign
 from parasift.crowd.quality.judging import is_appointed, judge_all, load_judge, unjudged
 from parasift.errors import ModelError, ParasiftError
+from parasift.neural.compute import Compute
 
 _POLL_SECONDS = 1
 _RETRY_SECONDS = 10
@@ -23,11 +24,11 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def judging_behind(folder: Path) -> Iterator[None]:
+def judging_behind(folder: Path, compute: Compute) -> Iterator[None]:
     """Enters once the judge has loaded. Its process never outlives this one, however that ends."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_run, args=[folder, theirs], daemon=True)
+    process = context.Process(target=_run, args=[folder, compute, theirs], daemon=True)
     process.start()
     theirs.close()
     try:
@@ -43,7 +44,7 @@ def judging_behind(folder: Path) -> Iterator[None]:
         process.join()
 
 
-def _run(folder: Path, server: Connection) -> None:
+def _run(folder: Path, compute: Compute, server: Connection) -> None:
     def leave_with_server() -> None:
         with suppress(EOFError, OSError):
             server.recv()
@@ -55,18 +56,18 @@ def _run(folder: Path, server: Connection) -> None:
     threading.Thread(target=leave_with_server, daemon=True).start()
     try:
         with open_campaign(folder) as campaign:
-            _judge_forever(campaign, server)
+            _judge_forever(campaign, compute, server)
     except ParasiftError as error:
         server.send(str(error))
 
 
-def _judge_forever(campaign: Campaign, server: Connection) -> None:
-    judge = load_judge(campaign)
+def _judge_forever(campaign: Campaign, compute: Compute, server: Connection) -> None:
+    judge = load_judge(campaign, compute)
     server.send(None)
     while True:
         try:
             if not is_appointed(campaign, judge):
-                judge = load_judge(campaign)
+                judge = load_judge(campaign, compute)
             if not list(judge_all(campaign, judge, unjudged(campaign)[:_ROUND])):
                 time.sleep(_POLL_SECONDS)
         except ParasiftError as error:

@@ -12,6 +12,7 @@ from parasift.judge.judge import Judge
 from parasift.judge.models import MODEL_NAMES, LoadedModel, load_model
 from parasift.judge.standard import PLAIN
 from parasift.judge.verdict import Verdict
+from parasift.neural.compute import ALL_CORES, Compute
 from parasift.text.pair import Pair
 
 # Submissions judged between two commits.
@@ -45,11 +46,11 @@ def current_model(campaign: Campaign) -> str | Path:
     return name if name in MODEL_NAMES else campaign.folder / Path(name).expanduser()
 
 
-def load_judge(campaign: Campaign) -> CampaignJudge:
+def load_judge(campaign: Campaign, compute: Compute = ALL_CORES) -> CampaignJudge:
     """Load the current judge, and make it the one whose verdicts count."""
     while True:
         model = current_model(campaign)
-        judge = CampaignJudge.of(load_model(model, "crowd"))
+        judge = CampaignJudge.of(load_model(model, "crowd", compute))
         with campaign.writing():
             if current_model(campaign) == model:  # Or else it was retrained in the meantime.
                 appoint(campaign, judge.label)
