@@ -8,7 +8,7 @@ from parasift.text.span import Span, merge
 
 _CONTEXT = 120
 _LONGEST_WORD = 20
-_UNSEEN = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNSEEN = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Piece(NamedTuple):
@@ -16,6 +16,11 @@ class Piece(NamedTuple):
 
     kind: Literal["plain", "marked", "gap"]
     text: str = ""
+
+
+def visible(text: str) -> str:
+    """With a stand-in for each character that would hide or reorder others."""
+    return _UNSEEN.sub("\ufffd", text)
 
 
 def excerpt(text: str, spans: Iterable[Span], limit: int = 700) -> list[Piece]:
@@ -35,9 +40,7 @@ def excerpt(text: str, spans: Iterable[Span], limit: int = 700) -> list[Piece]:
         shown = window.end
     if text[shown:].strip():
         pieces.append(Piece("gap"))
-    return [
-        Piece(kind, _UNSEEN.sub("\ufffd", part)) for kind, part in pieces if part or kind == "gap"
-    ]
+    return [Piece(kind, visible(part)) for kind, part in pieces if part or kind == "gap"]
 
 
 def _windows(text: str, marks: list[Span], limit: int) -> list[Span]:

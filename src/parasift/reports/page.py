@@ -1,4 +1,4 @@
-"""A report as one HTML file that needs no script, font or network."""
+"""A report as one HTML file that needs no other file, and no network."""
 
 from functools import cache
 from typing import Any

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from parasift.files.inputs import PathLike
+from parasift.reports.excerpts import visible
 from parasift.reports.page import render_page, write_page
 from parasift.reuse.matches import Findings, Match
-from parasift.reuse.report_text import CONTEXT, Stretch, lay_out, readable, shared_words, visible
+from parasift.reuse.report_text import CONTEXT, Stretch, lay_out, readable, shared_words
 from parasift.reuse.shares import Share, rank_by_share
 from parasift.text.span import Span
 

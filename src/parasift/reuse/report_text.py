@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from parasift.reports.excerpts import visible
 from parasift.text.span import Span, merge
 from parasift.text.words import Word, split_words
 
@@ -14,7 +15,6 @@ CONTEXT = 300
 _SHORTEST_FOLD = 800
 _SLACK = 180
 _PHRASE = 3
-_UNSEEN = regex.compile(r"[^\P{Cc}\t\n\r\f]|[\p{Cs}\u202a-\u202e\u2066-\u2069]")
 _WRAPPED_LINE = regex.compile(r"(?<=\S *)\r?\n(?= *\p{Ll})")
 _BREAKS = [regex.compile(r"[.!?][\"'”’)]*\s+|\n\s*"), regex.compile(r"\s+")]
 
@@ -41,11 +41,6 @@ class Stretch(NamedTuple):
     display: Display
     length: int
     runs: list[Run]
-
-
-def visible(text: str) -> str:
-    """With a stand-in for each character that would hide or reorder others."""
-    return _UNSEEN.sub("\ufffd", text)
 
 
 def readable(text: str) -> str:
