@@ -102,7 +102,7 @@ def test_a_shard_is_not_begun_for_ever(run):
         ("in", "-", {}, "writes a folder"),
         ("in", "out.parquet", {}, "writes a folder"),
         ("in", "in/out", {}, "inside the input"),
-        ("in", "other", {}, "replaces nothing"),
+        ("in", "other", {}, "already exists"),
         ("in", "gone/out", {}, "there is no folder"),
         ("in", "out", {"best": 1}, "--best can't be used with --ray"),
         ("in", "out", {"sample": 1}, "--sample can't be used with --ray"),

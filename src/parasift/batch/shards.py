@@ -21,7 +21,13 @@ from parasift.batch.tally import Tally
 from parasift.errors import InputError, ParasiftError
 from parasift.files.formats import format_named, format_of
 from parasift.files.inputs import PIPE
-from parasift.files.output import STANDARD_OUTPUT, beside, check_outputs, remove_drafts
+from parasift.files.output import (
+    STANDARD_OUTPUT,
+    beside,
+    check_new_folder,
+    check_outputs,
+    remove_drafts,
+)
 from parasift.files.pairs import open_pairs
 from parasift.judge.judge import Judge
 
@@ -197,13 +203,7 @@ class ShardRun:
             raise InputError(f"{report}: is inside the output.\nName a place outside it.")
         if report:
             check_outputs([report], [self._folder / shard for shard in self.shards])
-        if not self._output.exists():
-            check_outputs([output], [])
-        elif not self._output.is_dir() or any(self._output.iterdir()):
-            raise InputError(
-                f"{output}: is there already, and --ray replaces nothing.\n"
-                "Remove it, or name a new folder."
-            )
+        check_new_folder(output)
 
 
 def _check_settings(reading: dict[str, Any], settings: FilterSettings) -> None:

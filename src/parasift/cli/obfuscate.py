@@ -115,8 +115,9 @@ def obfuscate(
       parasift obfuscate --hosts books/ --paraphrases Webis-CPC-11.zip -o corpus
     """
     from parasift.errors import InputError
+    from parasift.files.output import check_new_folder
     from parasift.files.pairs import open_pairs
-    from parasift.reuse.obfuscation.corpus import Recipe, check_free
+    from parasift.reuse.obfuscation.corpus import Recipe
     from parasift.reuse.obfuscation.methods import METHODS, Obfuscator
     from parasift.reuse.obfuscation.paraphrases import read_paraphrases
 
@@ -131,7 +132,7 @@ def obfuscate(
             "--pairs and --paraphrases are for a corpus, and --context is for a text."
         )
 
-    check_free(output)
+    check_new_folder(output)
     names = dict.fromkeys(methods or (() if paraphrases else METHODS))
     obfuscators = [Obfuscator.load(name, strength, wordnet) for name in names]
     passages: list[tuple[str, str]] = []
@@ -167,7 +168,7 @@ def _disguise(
     # A mistyped name must not be taken for a text of one word.
     is_file = os.path.lexists(given) or re.fullmatch(r"\S+\.[a-z]{2,4}|\S*/\S*", given)
     check_outputs([output], [given if is_file else None, context])
-    if output and output.suffix.lower() in (".docx", ".pdf", ".html"):
+    if output and output.suffix.lower() in (".docx", ".pdf", ".html", ".gz"):
         raise InputError(f"{output}: the result is plain text.\nName a .txt file.")
     text = read_text(PIPE) if given == PIPE else _read(Path(given)) if is_file else given
     if not text.strip():

@@ -87,6 +87,20 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike 
             _check_writable(path)
 
 
+def check_new_folder(path: PathLike) -> None:
+    """Before any work: a folder that is made beside `path` can be put in its place."""
+    target = Path(path).resolve()
+    if not target.exists():
+        _check_writable(path)
+    elif not target.is_dir() or any(target.iterdir()):
+        raise InputError(f"{path}: already exists.\nName a new or empty folder.")
+    elif os.path.ismount(target) or target == Path.cwd():
+        raise InputError(
+            f"{path}: is the working folder or a mount point, so can't be replaced.\n"
+            "Name a new folder inside it."
+        )
+
+
 def _identity(path: PathLike, descriptor: int) -> object:
     """What is the same for every name of one file, through symbolic and hard links."""
     try:

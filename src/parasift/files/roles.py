@@ -101,8 +101,9 @@ def _ambiguity(
     prose: list[Column],
 ) -> InputError:
     if len(leaves) < 2:
+        found = f"only one column ({listed(leaves)})" if leaves else "no columns"
         return InputError(
-            f"{table.name}: has only one column ({listed(leaves)}), and a pair needs two.\n"
+            f"{table.name}: has {found}, and a pair needs two.\n"
             "Give a table with a source and a candidate in each row, or two line-aligned files."
         )
     source = [leaf for leaf in sources + prose if leaf not in candidates[:1]][:1]

@@ -36,9 +36,10 @@ def _table(name: str, kind: str, members: Iterable[str], read: Callable[[str], b
     matches = filter(None, map(_ORIGINAL.fullmatch, members))
     stems = sorted((int(match[2]), match[1]) for match in matches)
     if not stems:
+        how = ", after unpacking it" if kind == "archive" else " in it; `filter --ray` takes shards"
         raise InputError(
             f"{name}: this {kind} is neither an xlsx workbook nor Webis-CPC-11.\n"
-            f"Name one table file{', after unpacking it' if kind == 'archive' else ' in it'}."
+            f"Name one table file{how}."
         )
 
     def text(member: str) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from parasift.errors import InputError
+from parasift.files.output import beside, check_new_folder
 from parasift.reuse.obfuscation.methods import Obfuscator
 from parasift.reuse.obfuscation.planting import Passage, Planted, Planter
 from parasift.reuse.pan.annotations import CASE, as_xml, xml_name
@@ -66,13 +66,6 @@ class Recipe:
             yield Entry(NO_REUSE, planter.without_reuse(), {})
 
 
-def check_free(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder}: already exists.\nName a new or empty folder for the corpus.")
-    if not folder.resolve().parent.is_dir():
-        raise InputError(f"{folder}: there is no folder {folder.parent}.\nMake it first.")
-
-
 def write_corpus(folder: Path, entries: Sequence[Entry], seed: int) -> None:
     """Documents are numbered at random, so that a name shows neither its class nor its partner."""
     chance, numbers = random.Random(seed), range(1, len(entries) + 1)
@@ -95,9 +88,9 @@ def write_corpus(folder: Path, entries: Sequence[Entry], seed: int) -> None:
 
 @contextmanager
 def _whole(folder: Path) -> Iterator[Path]:
-    check_free(folder)
+    check_new_folder(folder)
     target = folder.resolve()
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    draft = beside(target, f"{secrets.token_hex(4)}.partial")
     try:
         draft.mkdir()
         yield draft
