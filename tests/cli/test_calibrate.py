@@ -245,6 +245,18 @@ def test_a_model_that_now_scores_differently_works_but_promises_nothing(
     assert "confidence" not in notes
 
 
+@pytest.mark.parametrize("task", ["paraphrase", "crowd"])
+def test_an_encoder_may_move_one_probe_further_but_not_all(model, task):
+    calibration = load_model(model, None).calibration
+    one, every = (calibration.probe_scores + shift for shift in ([0.04] + [0] * 7, 0.02))
+    holds = [
+        calibration.still_holds(calibration.wrapped_digest, scores, has_encoder=loaded.has_encoder)
+        for loaded in (load_model("default", task), load_model("lexical", task))
+        for scores in (one, every)
+    ]
+    assert holds == [True, False, False, False]
+
+
 @pytest.mark.filterwarnings("ignore:.*scored pairs differently")
 @pytest.mark.parametrize(("name", "task"), [("named", "paraphrase"), ("trained", "crowd")])
 def test_calibrated_folders_of_version_1_open(name, task):

@@ -48,7 +48,7 @@ class LoadedModel:
     @property
     def has_encoder(self) -> bool:
         if isinstance(self.answerer, Reviewer):
-            return bool(self.answerer.model.adapter)
+            return self.answerer.features.encoder is not None
         return self.origin != "lexical" and not self.trained
 
     @property
