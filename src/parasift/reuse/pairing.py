@@ -67,9 +67,7 @@ class Text:
         return reference_sentences(self.prose)
 
     def is_quoted(self, span: Span) -> bool:
-        starts = self.prose.places[:, 0]
-        words = slice(*np.searchsorted(starts, np.array(span, starts.dtype)))
-        return bool(self.quoted[words].mean() >= _MOSTLY_QUOTED)
+        return bool(self.quoted[self.prose.words_at(span)].mean() >= _MOSTLY_QUOTED)
 
 
 def match_texts(
@@ -78,15 +76,26 @@ def match_texts(
     if not (ours.prose and theirs.prose):
         return []
     alignment = Alignment(*face(ours.prose, theirs.prose), weights, opinion)
-    matches = []
-    for whole in alignment.passages(threshold):
-        for passage, apart in _pieces(ours, theirs, alignment, whole, threshold):
-            own, other, kind = word_for_word(
-                ours.prose, theirs.prose, passage, is_summary=whole.is_summary
-            )
-            apart = apart or ("quoted" if ours.is_quoted(own) else None)
-            places = own.start, own.end - own.start, other.start, other.end - other.start
-            matches.append(Match(ours.name, theirs.name, *places, whole.score, kind, apart))
+    pieces = [
+        (passage, apart, whole)
+        for whole in alignment.passages(threshold)
+        for passage, apart in _pieces(ours, theirs, alignment, whole, threshold)
+    ]
+    matches: list[Match] = []
+    # A copy may run on into the sentences beside it, up to the next piece or ignored text.
+    starts = [*(passage.ours.start for passage, _, _ in pieces), len(ours.prose)]
+    for (passage, apart, whole), following in zip(pieces, starts[1:], strict=True):
+        stretch = np.searchsorted(ours.stretches, ours.stretches[passage.ours.start] + np.arange(2))
+        room = ours.prose.words_in(range(stretch[0], min(stretch[1], following)))
+        if matches:
+            reached = ours.prose.words_at(matches[-1].suspicious_span).stop
+            room = slice(max(room.start, reached), room.stop)
+        own, other, kind = word_for_word(
+            ours.prose, theirs.prose, passage, room, is_summary=whole.is_summary
+        )
+        apart = apart or ("quoted" if ours.is_quoted(own) else None)
+        places = own.start, own.end - own.start, other.start, other.end - other.start
+        matches.append(Match(ours.name, theirs.name, *places, whole.score, kind, apart))
     return matches
 
 

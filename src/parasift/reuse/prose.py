@@ -2,9 +2,11 @@
 
 import re
 import zlib
+from array import array
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from numpy.typing import NDArray
 from parasift.text.cleaning import clean
 from parasift.text.sentences import split_sentences
 from parasift.text.span import Span
-from parasift.text.words import FUNCTION_WORDS, split_words
+from parasift.text.words import FUNCTION_WORDS, Words
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -38,6 +40,8 @@ class Prose:
     words: Ints
     """A hash of each word's stem."""
     is_content: Flags
+    is_specific: Flags
+    """Names and numbers."""
     places: NDArray[np.int32]
     """The start and end of each word."""
     vectors: Vectors | None = None
@@ -52,6 +56,10 @@ class Prose:
 
     def words_in(self, sentences: range) -> slice:
         return slice(self.firsts[sentences.start], self.firsts[sentences.stop])
+
+    def words_at(self, span: tuple[int, int]) -> slice:
+        """Those that start within the characters."""
+        return slice(*(bisect_left(self.places[:, 0], place) for place in span))
 
     def span(self, sentences: range) -> Span:
         return Span(int(self.sentences[sentences[0], 0]), int(self.sentences[sentences[-1], 1]))
@@ -71,6 +79,7 @@ class Prose:
             firsts=np.append(0, np.cumsum(self.lengths[kept])),
             words=self.words[of_words],
             is_content=self.is_content[of_words],
+            is_specific=self.is_specific[of_words],
             places=self.places[of_words],
             vectors=None if self.vectors is None else self.vectors[kept],
         )
@@ -79,29 +88,34 @@ class Prose:
 def read_prose(text: str, sentences: list[Span] | None = None) -> Prose:
     """`sentences` are those of an earlier reading, where its vectors are to be used again."""
     laid_out = _unwrapped(text)
-    spans, opens, firsts = [], [], [0]
-    rows = [np.empty((0, 4), np.int64)]
-    end = 0
+    spans: list[Span] = []
+    opens, firsts = [], [0]
+    words, places, specific = array("q"), array("i"), array("b")
     for sentence in _sentences(laid_out) if sentences is None else sentences:
         cleaned = clean(sentence.of(text))
-        words = split_words(cleaned.text)
-        if words or sentences is not None:
-            opens.append(not spans or "\n" in laid_out[end : sentence.start])
+        found = Words.of(cleaned.text)
+        if found or sentences is not None:
+            opens.append(not spans or "\n" in laid_out[spans[-1].end : sentence.start])
             spans.append(sentence)
-            firsts.append(firsts[-1] + len(words))
-            found = [(*_coded(word.stem), *cleaned.original(word.span)) for word in words]
-            shift = [0, 0, sentence.start, sentence.start]
-            rows.append(np.array(found, np.int64).reshape(-1, 4) + shift)
-            end = sentence.end
-    table = np.concatenate(rows)
+            firsts.append(firsts[-1] + len(found))
+            words.extend(map(_hashed, found.stems))
+            specific.extend(
+                word[0].isdigit() or (at > 0 and word[0].isupper())
+                for at, word in enumerate(found.written)
+            )
+            for span in map(cleaned.original, map(Span, found.starts, found.ends)):
+                places.extend((span.start + sentence.start, span.end + sentence.start))
+    hashes = np.array(words, np.int64)
+    is_content = ~np.isin(hashes, _FUNCTION_HASHES)
     return Prose(
         text,
         np.array(spans, np.int64).reshape(-1, 2),
         np.array(opens, np.bool_),
         np.array(firsts),
-        table[:, 0].copy(),
-        table[:, 1].astype(np.bool_),
-        table[:, 2:].astype(np.int32),
+        hashes,
+        is_content,
+        np.array(specific, np.bool_) & is_content,
+        np.array(places, np.int32).reshape(-1, 2),
     )
 
 
@@ -121,9 +135,11 @@ def in_shared_runs(words: Ints, others: Ints, length: int) -> Flags:
     return np.convolve(starts, np.ones(length, np.int64)) > 0
 
 
-@lru_cache(maxsize=65536)
-def _coded(stem: str) -> tuple[int, bool]:
-    return zlib.crc32(stem.encode(errors="replace")), stem not in FUNCTION_WORDS
+def _hashed(stem: str) -> int:
+    return zlib.crc32(stem.encode(errors="replace"))
+
+
+_FUNCTION_HASHES = np.array([_hashed(word) for word in FUNCTION_WORDS])
 
 
 def _unwrapped(text: str) -> str:
@@ -147,7 +163,7 @@ def _sentences(text: str) -> list[Span]:
     found = []
     for line in re.finditer(r"\S[^\n]*", text):
         cuts = [0, *(end.end() for end in _CARELESS_END.finditer(line[0])), len(line[0])]
-        for start, stop in zip(cuts, cuts[1:], strict=False):
+        for start, stop in pairwise(cuts):
             spans = split_sentences(line[0][start:stop])
             found += [span.shifted(line.start() + start) for span in spans]
     return found

@@ -25,15 +25,18 @@ class Worded(NamedTuple):
     kind: Kind
 
 
-def word_for_word(ours: Prose, theirs: Prose, passage: Passage, *, is_summary: bool) -> Worded:
+def word_for_word(
+    ours: Prose, theirs: Prose, passage: Passage, room: slice, *, is_summary: bool
+) -> Worded:
+    """`room` is the words of ours that the passage may grow to."""
     own, other = ours.words_in(passage.ours), theirs.words_in(passage.theirs)
     if not is_summary:
-        own, other = _copied(ours, theirs, own, other) or _trimmed(ours, theirs, own, other)
+        own, other = _copied(ours, theirs, own, other, room) or _trimmed(ours, theirs, own, other)
     kind = "summarised" if is_summary else _kind(ours, theirs, own, other)
     return Worded(_span(ours, own), _span(theirs, other), kind)
 
 
-def _copied(ours: Prose, theirs: Prose, own: slice, other: slice) -> tuple[slice, slice] | None:
+def _copied(ours: Prose, theirs: Prose, own: slice, other: slice, room: slice) -> tuple[slice, slice] | None:
     """The one unbroken run of equal words that makes up most of the passage, followed out."""
     first, second = ours.words[own], theirs.words[other]
     middle = len(first) // 2
@@ -43,14 +46,14 @@ def _copied(ours: Prose, theirs: Prose, own: slice, other: slice) -> tuple[slice
         return None
     here = own.start + middle
     there = other.start + int(places[np.argmin(abs(places - middle))])
-    before = _equal_for(ours.words[:here][::-1], theirs.words[:there][::-1])
-    after = _equal_for(ours.words[here:], theirs.words[there:])
+    before = _equal_for(ours.words[room.start : here][::-1], theirs.words[:there][::-1])
+    after = _equal_for(ours.words[here : room.stop], theirs.words[there:])
     rests = [
         np.append(words[span.start : at - before], words[at + after : span.stop])
         for words, span, at in ((ours.words, own, here), (theirs.words, other, there))
     ]
     shortest = min(map(len, rests))
-    if shortest > (before + after) / 4 or len(np.intersect1d(*rests)) > max(shortest / 3, 0):
+    if shortest > (before + after) / 4 or len(np.intersect1d(*rests)) > shortest / 3:
         return None
     return slice(here - before, here + after), slice(there - before, there + after)
 

@@ -38,9 +38,8 @@ _SET_RUN = 5
 def quoted_words(prose: Prose, blocks: Iterable[tuple[int, int]] = ()) -> Flags:
     """The words between quotation marks, or in the block quotations given."""
     flags = np.zeros(len(prose.words), np.bool_)
-    starts = np.ascontiguousarray(prose.places[:, 0], np.int64)
     for span in [*blocks, *(match.span() for match in _QUOTATION.finditer(prose.text))]:
-        flags[slice(*np.searchsorted(starts, span))] = True
+        flags[prose.words_at(span)] = True
     return flags
 
 

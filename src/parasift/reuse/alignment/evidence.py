@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from parasift.reuse.alignment.sides import Passage, Side
-from parasift.reuse.prose import Floats, in_shared_runs
+from parasift.reuse.prose import Floats, Ints, in_shared_runs
 
 # Comparing in order is quadratic, and a longer passage is beyond doubt by its beginning.
 _MOST_SENTENCES = 200
@@ -38,6 +38,8 @@ def measure_passage(ours: Side, theirs: Side, passage: Passage) -> dict[str, flo
         "all_in_order": LCSseq.similarity(our_words.tolist(), their_words.tolist())
         / (len(our_words) + 5),
         "pairs": math.sqrt(pairs / (len(our_words) + 5)),
+        "our_new_names": _new_names(ours, own, their_words),
+        "their_new_names": _new_names(theirs, other, our_words),
         "runs": math.sqrt(runs / (len(our_words) + 5)),
     }
     if ours.units is not None and theirs.units is not None:
@@ -46,14 +48,17 @@ def measure_passage(ours: Side, theirs: Side, passage: Passage) -> dict[str, flo
         our_lengths = ours.lengths[own.start : own.stop] + 1e-6
         their_lengths = theirs.lengths[other.start : other.stop] + 1e-6
         cosines = our_units @ their_units.T
+        our_mean, our_spread = _mean_and_spread(cosines.max(axis=1), our_lengths)
+        their_mean, their_spread = _mean_and_spread(cosines.max(axis=0), their_lengths)
         our_gist, their_gist = our_lengths @ our_units, their_lengths @ their_units
         measures |= {
-            "our_cosine": np.average(cosines.max(axis=1), weights=our_lengths),
-            "their_cosine": np.average(cosines.max(axis=0), weights=their_lengths),
+            "our_cosine": our_mean,
+            "their_cosine": their_mean,
             "gist": _cosine(our_gist, their_gist),
+            "reach": np.ptp(cosines.argmax(axis=1)) / len(other),
             "mean_cosine": cosines.mean(),
-            "our_spread": np.cov(cosines.max(axis=1), aweights=our_lengths, bias=True) ** 0.5,
-            "their_spread": np.cov(cosines.max(axis=0), aweights=their_lengths, bias=True) ** 0.5,
+            "our_spread": our_spread,
+            "their_spread": their_spread,
             # Where either document goes on about the same thing, likeness is less of a surprise.
             "topic": max(
                 _cosine(side.gist - gist, other_gist) if rest >= _LEAST_REST else _ON_TOPIC
@@ -64,6 +69,18 @@ def measure_passage(ours: Side, theirs: Side, passage: Passage) -> dict[str, flo
             ),
         }
     return measures
+
+
+def _mean_and_spread(values: Floats, weights: Floats) -> tuple[float, float]:
+    mean = float(values @ weights / weights.sum())
+    return mean, math.sqrt((values - mean) ** 2 @ weights / weights.sum())
+
+
+def _new_names(side: Side, sentences: range, others: Ints) -> float:
+    """How many of the names and numbers the other passage lacks, for its length."""
+    words = side.prose.words_in(sentences)
+    names = set(side.prose.words[words][side.prose.is_specific[words]].tolist())
+    return math.sqrt(len(names.difference(others.tolist())) / (side.length(sentences) + 5))
 
 
 def _cosine(first: Floats, second: Floats) -> float:

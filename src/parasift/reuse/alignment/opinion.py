@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # The encoder fades on longer texts, and they have evidence enough without it.
 MOST_WORDS = 220
+_SUPPORTS = 3
 
 
 class Opinion:
@@ -39,13 +40,15 @@ class Opinion:
         }
 
     def on_summaries(self, ours: Side, theirs: Side, passages: Sequence[Passage]) -> Measures:
-        texts = [
-            (_text(theirs, _support(ours, theirs, each)), _text(ours, each.ours))
-            for each in passages
-        ]
-        return {
-            "supported": self._faithful.logits(texts)[:, OUTPUTS.index("forward")].astype(float)
-        }
+        """Each sentence is held against the few of the source's that are nearest to it."""
+        rows = []
+        for own, other in passages:
+            claims = [(_support(ours, theirs, each, other), [each]) for each in own]
+            texts = [(_text(theirs, support), _text(ours, claim)) for support, claim in claims]
+            odds = self._faithful.logits(texts)[:, OUTPUTS.index("forward")]
+            lengths = ours.lengths[own] + 1
+            rows.append([np.average(each, weights=lengths) for each in (odds, odds.clip(max=0))])
+        return dict(zip(("supported", "unsupported"), np.array(rows).T, strict=True))
 
     @cached_property
     def _paraphrase(self) -> "Encoder":
@@ -63,12 +66,7 @@ def _text(side: Side, sentences: Sequence[int]) -> str:
     return " ".join(side.prose.plain_sentences(sentences))
 
 
-def _support(ours: Side, theirs: Side, passage: Passage) -> list[int]:
-    """The source's sentences that are nearest to the summary's, as many as the encoder takes."""
+def _support(ours: Side, theirs: Side, sentence: int, among: range) -> list[int]:
     assert ours.units is not None and theirs.units is not None
-    own, other = passage
-    cosines = ours.units[own.start : own.stop] @ theirs.units[other.start : other.stop].T
-    behind = (cosines.max(axis=1, keepdims=True) - cosines).min(axis=0)
-    order = np.argsort(behind, kind="stable") + other.start
-    fits = np.cumsum(theirs.lengths[order]) <= MOST_WORDS
-    return sorted(order[: max(fits.sum(), 1)].tolist())
+    cosines = theirs.units[among.start : among.stop] @ ours.units[sentence]
+    return sorted((np.argsort(-cosines, kind="stable")[:_SUPPORTS] + among.start).tolist())

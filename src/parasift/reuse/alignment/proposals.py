@@ -12,7 +12,7 @@ from parasift.reuse.alignment.weights import Weights, chance
 
 # The least chance of a link, and the most sentences between two. Where documents share a topic,
 # weak links run together, and only the strong ones show where a passage is.
-_CLOSE_SEEDS = ((0.3, 2), (0.7, 1))
+_CLOSE_SEEDS = ((0.1, 1), (0.3, 2), (0.7, 1))
 _SUMMARY_SEEDS = ((0.15, 2), (0.4, 1))
 _SUMMARY_SOURCE_GAP = 25
 _SUMMARY_SENTENCES = range(1, 41)
@@ -39,7 +39,12 @@ class Proposals:
             seed for least, gap in _CLOSE_SEEDS for seed in clusters(self.links(least), gap, gap)
         }
 
-    def close(self) -> Iterator[Passage]:
+    def proposed(self, step: str) -> list[Passage]:
+        """For the step `passage` or `summary`."""
+        found = set(self._close()) if step == "passage" else self._summaries()
+        return sorted(found, key=Passage.place)
+
+    def _close(self) -> Iterator[Passage]:
         """Passages that run side by side."""
         seen: set[Passage] = set()
         for passage in sorted(self.close_seeds(), key=Passage.place):
@@ -65,15 +70,14 @@ class Proposals:
             and self.theirs.length(seed.theirs) > self.ours.length(seed.ours)
         }
 
-    def summaries(self) -> set[Passage]:
+    def _summaries(self) -> set[Passage]:
         """Short passages of ours that draw on a long one of theirs."""
         moved = map(self.summary_moved, {self.summary_moved(seed) for seed in self.summary_seeds()})
-        return {
-            each
-            for each in moved
-            if len(each.ours) in _SUMMARY_SENTENCES
-            and self.theirs.length(each.theirs) >= _SUMMARY_SHRINKS * self.ours.length(each.ours)
-        }
+        return set(filter(self.may_be_summary, moved))
+
+    def may_be_summary(self, passage: Passage) -> bool:
+        own, other = self.ours.length(passage.ours), self.theirs.length(passage.theirs)
+        return len(passage.ours) in _SUMMARY_SENTENCES and other >= _SUMMARY_SHRINKS * own
 
     def summary_moved(self, passage: Passage) -> Passage:
         return Passage(

@@ -1,0 +1,166 @@
+"""How well, and how fast, `detect` finds reuse. Each part runs the real commands.
+
+    python benchmarks/reuse.py pan ../shared/data --plot docs/images/pan.png
+    python benchmarks/reuse.py planted ../shared/data
+    python benchmarks/reuse.py index ../shared/data
+    python benchmarks/reuse.py length ../shared/data
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import time
+import zipfile
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from parasift.reuse.pan import Annotation, measure, read_annotations
+from parasift.text.span import Span
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "training"))
+import reuse_cases
+
+TEN_PAGES = 30_000  # characters: 5,000 words
+RANKED_DOCUMENTS = 150
+
+
+class Run(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:,.1f} s, {self.megabytes:,.0f} MB"
+
+    @property
+    def matches(self) -> list[dict[str, Any]]:
+        return json.loads(self.output)["matches"]
+
+
+def parasift(*arguments: object) -> Run:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "parasift", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed.")
+    return Run(output, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+
+
+def unpacked(options: argparse.Namespace, folder: Path) -> Path:
+    split = "test" if options.split == "test" else "train"
+    zipfile.ZipFile(options.data / f"pan13-text-alignment-{split}.zip").extractall(folder)
+    return folder / split
+
+
+def pan(options: argparse.Namespace, folder: Path) -> None:
+    root, found = unpacked(options, folder), folder / "found"
+    inputs = [root / "susp", "--sources", root / "src", "--pairs", root / "pairs"]
+    print(parasift("detect", *inputs, "--pan-xml", found, "--model", options.model))
+    plot = ["--plot", options.plot] if options.plot else []
+    print(parasift("evaluate", root, "--detections", found, *plot).output)
+
+
+def planted(options: argparse.Namespace, folder: Path) -> None:
+    """Webis-CPC-11's rewrites in book text, and essays with and without a part of one another."""
+    pairs = [
+        *reuse_cases.webis_planted(options.data, options.split, host_words=600),
+        *reuse_cases.essays(options.split),
+    ]
+    for number, pair in enumerate(pairs):
+        for side, text in (("susp", pair.suspicious), ("src", pair.source)):
+            (folder / side).mkdir(exist_ok=True)
+            (folder / side / f"{number}.txt").write_bytes(text.encode())
+    (folder / "pairs").write_text("".join(f"{n}.txt {n}.txt\n" for n in range(len(pairs))))
+    inputs = [folder / "susp", "--sources", folder / "src", "--pairs", folder / "pairs"]
+    found = defaultdict(list)
+    for match in parasift("detect", *inputs, "--json", "--model", options.model).matches:
+        number = Path(match["source"]).stem
+        spans = [
+            Span(0, match[f"{side}_length"]).shifted(match[f"{side}_offset"])
+            for side in ("suspicious", "source")
+        ]
+        found[int(number)].append(Annotation(number, number, *spans))
+
+    print("| Planted | Cases | Recall | Precision |")
+    for kind in sorted({case.kind for pair in pairs for case in pair.cases}):
+        cases = [
+            Annotation(str(number), str(number), case.ours, case.theirs)
+            for number, pair in enumerate(pairs)
+            for case in pair.cases
+            if case.kind.startswith(kind)
+        ]
+        numbers = {int(case.source) for case in cases}
+        result = measure(cases, [each for number in numbers for each in found[number]])
+        # Rewrites with no shared run stand among the others, whose matches are not false.
+        precision = "" if kind == "webis no run" else f"{result.precision:.3f}"
+        print(f"| {kind} | {len(cases):,} | {result.recall:.3f} | {precision} |")
+    flagged = [bool(found[number]) for number, pair in enumerate(pairs) if not pair.cases]
+    print(f"Independent essays on one topic: {sum(flagged)} of {len(flagged)} have a match.")
+
+
+def index(options: argparse.Namespace, folder: Path) -> None:
+    """Sources are ranked as `detect` lists them. A true one with no match has no rank."""
+    root, stored = unpacked(options, folder), options.index or folder / "sources.index"
+    if not stored.exists():
+        print("Indexing:", parasift("index", root / "src", "-o", stored, "--model", options.model))
+    print(f"The index has {stored.stat().st_size / 1e6:.0f} MB.")
+    search = ["--sources", stored, "--json", "--model", options.model]
+    sources = defaultdict(set)
+    for case in (each for file in root.glob("0*/*.xml") for each in read_annotations(file)):
+        sources[case.suspicious].add(case.source)
+
+    by_length = sorted(sources, key=lambda name: abs((root / "susp" / name).stat().st_size - TEN_PAGES))
+    seconds = [parasift("detect", root / "susp" / name, *search).seconds for name in by_length[:10]]
+    print(f"Ten pages: median {statistics.median(seconds):.1f} s, at most {max(seconds):.1f} s.")
+
+    (sample := folder / "sample").mkdir()
+    for name in (names := random.Random(0).sample(sorted(sources), RANKED_DOCUMENTS)):
+        (root / "susp" / name).rename(sample / name)
+    ranked = defaultdict(dict)
+    for match in parasift("detect", sample, *search).matches:
+        ranked[Path(match["suspicious"]).name][Path(match["source"]).name] = None
+    true = [(name, source) for name in names for source in sources[name]]
+    matched = sum(source in ranked[name] for name, source in true)
+    high = sum(source in list(ranked[name])[: len(sources[name]) + 5] for name, source in true)
+    print(f"Of {len(true)} true pairs, {matched} have a match, and {high} are in the first k + 5.")
+
+
+def length(options: argparse.Namespace, folder: Path) -> None:
+    """Two documents that both grow, with a planted rewrite every few hundred words."""
+    pairs = reuse_cases.webis_planted(options.data, "tune", host_words=100)
+    print("| Words in each | Matches | Time and memory |")
+    for count in (5, 50, 500):
+        texts = ["\n".join(pair[side] for pair in pairs[:count]) for side in (1, 2)]
+        files = [folder / "suspicious.txt", folder / "source.txt"]
+        for file, text in zip(files, texts, strict=True):
+            file.write_bytes(text.encode())
+        run = parasift("detect", files[0], "--sources", files[1], "--json", "--model", options.model)
+        print(f"| {len(texts[0].split()):,} | {len(run.matches):,} | {run} |")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (pan, planted, index, length)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--split", choices=["tune", "test"], default="test")
+    parser.add_argument("--plot", type=Path, help="for pan")
+    parser.add_argument("--index", type=Path, help="for index: where to keep it between runs")
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        parts[options.part](options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

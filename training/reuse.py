@@ -1,0 +1,218 @@
+"""Remake the weights with which `detect` joins sentences into passages, and scores them.
+
+    python training/reuse.py ../shared/data
+
+Each step is a regression on measures of likeness, and sees no word of any text. Each learns from
+what the steps before it propose.
+"""
+
+import argparse
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import reuse_cases
+from reuse_cases import SUMMARIES, Case, Marked
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from parasift.reuse.alignment.aligner import Alignment
+from parasift.reuse.alignment.edges import in_doubt, measure_edges
+from parasift.reuse.alignment.evidence import measure_passage
+from parasift.reuse.alignment.opinion import Opinion
+from parasift.reuse.alignment.sides import Passage, Side, face
+from parasift.reuse.alignment.weights import Step, Weights, as_json, weights_path
+from parasift.reuse.prose import Prose, read_prose
+from parasift.reuse.reader import Reader
+from parasift.text.span import Span
+
+# The essays are few, and a false match between independent ones is the worst mistake.
+WEIGHTS = {
+    "independent essays": 10.0,
+    "essay paraphrase": 3.0,
+    "essay summary": 3.0,
+    "webis no run": 3.0,
+}
+_MOST_ROWS = 60_000
+
+
+class Pair(NamedTuple):
+    marked: Marked
+    alignment: Alignment
+
+    def case_of(self, passage: Passage) -> tuple[Case | None, float, float]:
+        """The case that the passage overlaps most; its precision and recall there."""
+        sides = self.alignment.ours, self.alignment.theirs
+        spans = [side.prose.span(sentences) for side, sentences in zip(sides, passage, strict=True)]
+        found = [(_shared(spans[0], c.ours), _shared(spans[1], c.theirs), c) for c in self.marked.cases]
+        if not (found := [each for each in found if each[0] and each[1]]):
+            return None, 0.0, 0.0
+        ours, theirs, case = max(found)
+        if case.kind in SUMMARIES:  # What counts as its source is a matter of convention.
+            return case, ours / _length(spans[0]), ours / _length(case.ours)
+        shared = ours + theirs
+        return case, shared / sum(map(_length, spans)), shared / sum(map(_length, case[1:]))
+
+    def weight(self, case: Case | None) -> float:
+        return WEIGHTS.get(case.kind if case else self.marked.corpus, 1.0)
+
+
+class Row(NamedTuple):
+    measures: Mapping[str, Any]
+    truth: Any
+    weight: Any
+
+
+def fit_weights(pairs: Sequence[Pair], weights: Weights) -> None:
+    """Fill `weights`, which the pairs' alignments share."""
+    weights["link"] = regression(_link_row(pair) for pair in pairs)
+    fit_edges(pairs, weights)
+    for step in ("passage", "summary"):
+        fit_scores(pairs, weights, step)
+
+
+def fit_edges(pairs: Sequence[Pair], weights: Weights) -> None:
+    for step, hidden in (("edge", 10), ("summary_edge", 6)):
+        summary = step == "summary_edge"
+        found = [
+            (pair, seed, case)
+            for pair in pairs
+            if any((case.kind in SUMMARIES) == summary for case in pair.marked.cases)
+            for seed in (pair.alignment.summary_seeds if summary else pair.alignment.close_seeds)()
+            if (case := pair.case_of(seed)[0])
+        ]
+        rows = []
+        for last in (False, False, True):
+            for pair, passage, case in found:
+                ours, theirs, weight = pair.alignment.ours, pair.alignment.theirs, pair.weight(case)
+                rows.append(_edge_row(ours, theirs, passage, case.ours, weight))
+                if not summary:
+                    rows.append(_edge_row(theirs, ours, passage.swapped(), case.theirs, weight))
+            weights[step] = regression(rows, hidden)
+            move = Alignment.summary_moved if summary else Alignment.moved
+            found = [(pair, move(pair.alignment, each), c) for pair, each, c in found if not last]
+
+
+def fit_scores(pairs: Sequence[Pair], weights: Weights, step: str) -> None:
+    def rows_of(found: list[tuple[Pair, Passage]]) -> list[Row]:
+        return [
+            Row(measure_passage(pair.alignment.ours, pair.alignment.theirs, passage), *truth)
+            for pair, passage in found
+            if (truth := _truth(pair, passage, step))
+        ]
+
+    hidden = 8 if step == "passage" else 4
+    proposed = [(pair, passage) for pair in pairs for passage in pair.alignment.proposed(step)]
+    rows = rows_of(proposed)
+    weights[step] = regression(rows, hidden)
+    # Polishing seeks out what the scores overrate, so they learn again from what it finds.
+    polished = [(pair, pair.alignment.polished(each, step).passage) for pair, each in proposed]
+    rows += rows_of([new for new, old in zip(polished, proposed, strict=True) if new[1] != old[1]])
+    weights[step] = regression(rows, hidden)
+    if pairs[0].alignment.opinion:
+        weights[f"judged_{step}"] = regression(
+            Row(pair.alignment.second_measures([found]), [truth[0]], truth[1])
+            for pair in pairs
+            for found in pair.alignment.doubted(pair.alignment.first_scores(step))
+            if (truth := _truth(pair, found.passage, step))
+        )
+
+
+def _truth(pair: Pair, passage: Passage, step: str) -> tuple[float, float] | None:
+    """How right the passage is, and its weight; None if it is reuse for the other step to find."""
+    case, precision, recall = pair.case_of(passage)
+    if case and (case.kind in SUMMARIES) != (step == "summary"):
+        return (0.0, 1.0) if step == "summary" and precision < 0.5 else None
+    return precision**1.5 * recall**0.25, pair.weight(case)
+
+
+def _link_row(pair: Pair) -> Row:
+    links, measures = pair.alignment.measured_links
+    ours, theirs = pair.alignment.ours.prose, pair.alignment.theirs.prose
+    truth = np.zeros(len(links.ours), np.bool_)
+    for case in pair.marked.cases:
+        truth |= _inside(ours, case.ours)[links.ours] & _inside(theirs, case.theirs)[links.theirs]
+    # PAN's documents share sentences that nobody planted. Those are no examples of a false link.
+    return Row(measures, truth, np.where(truth, 1, 0.5 * (measures["pairs"] < 0.7)))
+
+
+def _edge_row(side: Side, other: Side, passage: Passage, span: Span, weight: float) -> Row:
+    doubted = in_doubt(side, passage.ours)
+    weights = weight * np.sqrt(side.lengths[doubted] / 20)
+    return Row(measure_edges(side, other, passage), _inside(side.prose, span)[doubted], weights)
+
+
+def regression(given: Iterable[Row], hidden: int = 0) -> Step:
+    """A truth between 0 and 1 counts in part as each."""
+    rows = list(given)
+    names = list(rows[0].measures)
+    matrix = np.vstack([np.column_stack([row.measures[name] for name in names]) for row in rows])
+    truth = np.hstack([row.truth for row in rows]).astype(float)
+    weight = np.hstack([np.broadcast_to(row.weight, np.shape(row.truth)) for row in rows])
+    mean, spread = matrix.mean(axis=0), matrix.std(axis=0) + 1e-6
+    weight = np.append(weight * truth, weight * (1 - truth))
+    chosen = np.random.default_rng(0).permutation(np.flatnonzero(weight))[:_MOST_ROWS]
+    examples = (matrix[chosen % len(matrix)] - mean) / spread, chosen < len(matrix)
+    if hidden:
+        model = MLPClassifier([hidden], "tanh", solver="lbfgs", alpha=3, random_state=0)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model.fit(*examples, sample_weight=weight[chosen])
+        layers = [np.vstack(each) for each in zip(model.coefs_, model.intercepts_, strict=True)]
+    else:
+        model = LogisticRegression(solver="newton-cholesky").fit(*examples, weight[chosen])
+        layers = [np.vstack([model.coef_.T, model.intercept_])]
+    layers[0][:-1] /= spread[:, None]
+    layers[0][-1] -= mean @ layers[0][:-1]
+    return Step(names, layers)
+
+
+def _inside(prose: Prose, span: Span) -> np.ndarray:
+    starts, ends = prose.sentences.T
+    return np.minimum(ends, span.end) - np.maximum(starts, span.start) >= (ends - starts) / 2
+
+
+def _shared(first: Span, second: Span) -> int:
+    return max(min(first.end, second.end) - max(first.start, second.start), 0)
+
+
+def _length(span: Span) -> int:
+    return span.end - span.start
+
+
+def examples(data: Path) -> list[Marked]:
+    return [
+        *reuse_cases.pan_train(data, one_in=4),
+        *reuse_cases.webis_planted(data, "tune", host_words=300, most=300),
+        *reuse_cases.essays("tune"),
+    ]
+
+
+def aligned(
+    marked: Sequence[Marked], proses: Mapping[str, Prose], weights: Weights, opinion: Opinion | None
+) -> list[Pair]:
+    if not opinion:
+        proses = {text: replace(prose, vectors=None) for text, prose in proses.items()}
+    return [
+        Pair(each, Alignment(*face(proses[each.suspicious], proses[each.source]), weights, opinion))
+        for each in marked
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    marked, reader = examples(parser.parse_args().data), Reader()
+    texts = list(dict.fromkeys(text for each in marked for text in (each.suspicious, each.source)))
+    proses = dict(zip(texts, reader.with_vectors([*map(read_prose, texts)]), strict=True))
+    for model, opinion in (("lexical", None), ("default", Opinion(reader.compute, reader.judge))):
+        weights: Weights = {}
+        fit_weights(aligned(marked, proses, weights, opinion), weights)
+        weights_path(model).write_text(as_json(weights), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
