@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs screenshots chromium
+.PHONY: demo test docs screenshots chromium wordnet
 
 demo: .venv/.core
 	mkdir -p demo
 	$(BIN)/parasift filter examples/rewrites.csv -o demo/judged.csv --report demo/report.html
 
-test: .venv/.dev chromium
+test: .venv/.dev chromium wordnet
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -30,6 +30,11 @@ chromium:
 		apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core || { \
 		echo "The tests need Chromium or Chrome. Install one, and unless it is on the PATH as"; \
 		echo "chromium, name it: CHROMIUM=/path/to/chrome make test"; exit 1; } >&2
+
+# Where WordNet can't be had, its tests skip and say so.
+wordnet:
+	@[ -d /usr/share/wordnet ] || ! grep -qsx ID=debian /etc/os-release || [ "$$(id -u)" != 0 ] || \
+		{ apt-get update -qq && apt-get install -qq --yes wordnet-base; } || true
 
 .venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv

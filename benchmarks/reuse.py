@@ -1,9 +1,9 @@
 """How well, and how fast, `detect` finds reuse. Each part runs the real commands.
 
-    python benchmarks/reuse.py pan ../shared/data --plot docs/images/pan.png
-    python benchmarks/reuse.py planted ../shared/data
-    python benchmarks/reuse.py index ../shared/data
-    python benchmarks/reuse.py length ../shared/data
+python benchmarks/reuse.py pan ../shared/data --plot docs/images/pan.png
+python benchmarks/reuse.py planted ../shared/data
+python benchmarks/reuse.py index ../shared/data
+python benchmarks/reuse.py length ../shared/data
 """
 
 import argparse
@@ -117,7 +117,9 @@ def index(options: argparse.Namespace, folder: Path) -> None:
     for case in (each for file in root.glob("0*/*.xml") for each in read_annotations(file)):
         sources[case.suspicious].add(case.source)
 
-    by_length = sorted(sources, key=lambda name: abs((root / "susp" / name).stat().st_size - TEN_PAGES))
+    by_length = sorted(
+        sources, key=lambda name: abs((root / "susp" / name).stat().st_size - TEN_PAGES)
+    )
     seconds = [parasift("detect", root / "susp" / name, *search).seconds for name in by_length[:10]]
     print(f"Ten pages: median {statistics.median(seconds):.1f} s, at most {max(seconds):.1f} s.")
 
@@ -142,7 +144,9 @@ def length(options: argparse.Namespace, folder: Path) -> None:
         files = [folder / "suspicious.txt", folder / "source.txt"]
         for file, text in zip(files, texts, strict=True):
             file.write_bytes(text.encode())
-        run = parasift("detect", files[0], "--sources", files[1], "--json", "--model", options.model)
+        run = parasift(
+            "detect", files[0], "--sources", files[1], "--json", "--model", options.model
+        )
         print(f"| {len(texts[0].split()):,} | {len(run.matches):,} | {run} |")
 
 

@@ -8,6 +8,7 @@ what the steps before it propose.
 
 import argparse
 import warnings
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from parasift.reuse.alignment.aligner import Alignment
+from parasift.reuse.alignment.aligner import Alignment, Scored
 from parasift.reuse.alignment.edges import in_doubt, measure_edges
 from parasift.reuse.alignment.evidence import measure_passage
 from parasift.reuse.alignment.opinion import Opinion
@@ -32,11 +33,12 @@ from parasift.text.span import Span
 
 # The essays are few, and a false match between independent ones is the worst mistake.
 WEIGHTS = {
-    "independent essays": 10.0,
+    "independent essays": 20.0,
     "essay paraphrase": 3.0,
     "essay summary": 3.0,
-    "webis no run": 3.0,
 }
+_HIDDEN = {"edge": 10, "summary_edge": 6, "passage": 8, "summary": 4}
+_FOLDS = 4
 _MOST_ROWS = 60_000
 
 
@@ -44,11 +46,20 @@ class Pair(NamedTuple):
     marked: Marked
     alignment: Alignment
 
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.alignment.ours, self.alignment.theirs
+
+    @property
+    def fold(self) -> int:
+        return zlib.crc32((self.marked.topic or self.marked.source).encode()) % _FOLDS
+
     def case_of(self, passage: Passage) -> tuple[Case | None, float, float]:
         """The case that the passage overlaps most; its precision and recall there."""
-        sides = self.alignment.ours, self.alignment.theirs
-        spans = [side.prose.span(sentences) for side, sentences in zip(sides, passage, strict=True)]
-        found = [(_shared(spans[0], c.ours), _shared(spans[1], c.theirs), c) for c in self.marked.cases]
+        spans = [side.prose.span(sentences) for side, sentences in zip(self.sides, passage, strict=True)]
+        found = [
+            (_shared(spans[0], c.ours), _shared(spans[1], c.theirs), c) for c in self.marked.cases
+        ]
         if not (found := [each for each in found if each[0] and each[1]]):
             return None, 0.0, 0.0
         ours, theirs, case = max(found)
@@ -58,6 +69,8 @@ class Pair(NamedTuple):
         return case, shared / sum(map(_length, spans)), shared / sum(map(_length, case[1:]))
 
     def weight(self, case: Case | None) -> float:
+        if case and case.kind == "webis no run":  # By words alone, these look like a shared topic.
+            return 2.0 if self.alignment.opinion else 0.5
         return WEIGHTS.get(case.kind if case else self.marked.corpus, 1.0)
 
 
@@ -76,7 +89,7 @@ def fit_weights(pairs: Sequence[Pair], weights: Weights) -> None:
 
 
 def fit_edges(pairs: Sequence[Pair], weights: Weights) -> None:
-    for step, hidden in (("edge", 10), ("summary_edge", 6)):
+    for step in ("edge", "summary_edge"):
         summary = step == "summary_edge"
         found = [
             (pair, seed, case)
@@ -92,34 +105,41 @@ def fit_edges(pairs: Sequence[Pair], weights: Weights) -> None:
                 rows.append(_edge_row(ours, theirs, passage, case.ours, weight))
                 if not summary:
                     rows.append(_edge_row(theirs, ours, passage.swapped(), case.theirs, weight))
-            weights[step] = regression(rows, hidden)
+            weights[step] = regression(rows, _HIDDEN[step])
             move = Alignment.summary_moved if summary else Alignment.moved
             found = [(pair, move(pair.alignment, each), c) for pair, each, c in found if not last]
 
 
 def fit_scores(pairs: Sequence[Pair], weights: Weights, step: str) -> None:
-    def rows_of(found: list[tuple[Pair, Passage]]) -> list[Row]:
-        return [
-            Row(measure_passage(pair.alignment.ours, pair.alignment.theirs, passage), *truth)
-            for pair, passage in found
-            if (truth := _truth(pair, passage, step))
-        ]
+    """The mean of several networks, each fitted without a fold of the sources and topics.
 
-    hidden = 8 if step == "passage" else 4
-    proposed = [(pair, passage) for pair in pairs for passage in pair.alignment.proposed(step)]
-    rows = rows_of(proposed)
-    weights[step] = regression(rows, hidden)
-    # Polishing seeks out what the scores overrate, so they learn again from what it finds.
-    polished = [(pair, pair.alignment.polished(each, step).passage) for pair, each in proposed]
-    rows += rows_of([new for new, old in zip(polished, proposed, strict=True) if new[1] != old[1]])
-    weights[step] = regression(rows, hidden)
-    if pairs[0].alignment.opinion:
-        weights[f"judged_{step}"] = regression(
-            Row(pair.alignment.second_measures([found]), [truth[0]], truth[1])
-            for pair in pairs
-            for found in pair.alignment.doubted(pair.alignment.first_scores(step))
-            if (truth := _truth(pair, found.passage, step))
-        )
+    The judge's say is fitted against the odds that each gives its own fold, which are honest.
+    """
+    found = [
+        (pair, passage, Row(measure_passage(*pair.sides, passage), *truth))
+        for pair in pairs
+        for passage in pair.alignment.proposed(step)
+        if (truth := _truth(pair, passage, step))
+    ]
+    networks = [
+        regression((row for pair, _, row in found if pair.fold != fold), _HIDDEN[step])
+        for fold in range(_FOLDS)
+    ]
+    weights[step] = _mean_of(networks)
+    if step == "passage" and pairs[0].alignment.opinion:
+        rows = []
+        for pair, passage, row in found:
+            scored = Scored(passage, float(networks[pair.fold].odds(row.measures)), row.measures, False)
+            if pair.alignment.is_doubted(scored):
+                rows.append(Row(pair.alignment.second_measures([scored]), [row.truth], row.weight))
+        weights["judged"] = regression(rows)
+
+
+def _mean_of(networks: Sequence[Step]) -> Step:
+    hidden, output = zip(*(network.layers for network in networks), strict=True)
+    bias = sum(each[-1:] for each in output)
+    mean = np.vstack([*(each[:-1] for each in output), bias]) / len(networks)
+    return Step(networks[0].names, [np.hstack(hidden), mean])
 
 
 def _truth(pair: Pair, passage: Passage, step: str) -> tuple[float, float] | None:

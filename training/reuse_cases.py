@@ -1,4 +1,4 @@
-"""Pairs of documents with their reuse marked, for setting the detector's weights and measuring it."""
+"""Pairs of documents with their reuse marked, to set the detector's weights and to measure it."""
 
 import json
 import random
@@ -35,6 +35,7 @@ class Marked(NamedTuple):
     suspicious: str
     source: str
     cases: list[Case]
+    topic: str = ""
 
 
 def pan_train(data: Path, one_in: int) -> Iterator[Marked]:
@@ -52,7 +53,9 @@ def pan_train(data: Path, one_in: int) -> Iterator[Marked]:
                     yield Marked("pan", *(text.read_bytes().decode() for text in texts), cases)
 
 
-def webis_planted(data: Path, split: Split, host_words: int, most: int | None = None) -> list[Marked]:
+def webis_planted(
+    data: Path, split: Split, host_words: int, most: int | None = None
+) -> list[Marked]:
     """Accepted rewrites of half the originals, planted in others of that half.
 
     `most` limits those that share a run of five words with their original; the rest are few.
@@ -66,7 +69,9 @@ def webis_planted(data: Path, split: Split, host_words: int, most: int | None = 
             accepted = row["label"] and any(map(str.isalnum, row["paraphrase"]))
             by_original[original] += [row["paraphrase"]] if accepted else []
     chance = random.Random(0)
-    passages = [(original, each) for original in sorted(by_original) for each in by_original[original]]
+    passages = [
+        (original, each) for original in sorted(by_original) for each in by_original[original]
+    ]
     chance.shuffle(passages)
     kinds = {each: "webis" if _shares_a_run(*each) else "webis no run" for each in passages}
     easy = set([each for each in passages if kinds[each] == "webis"][:most])
@@ -78,7 +83,10 @@ def webis_planted(data: Path, split: Split, host_words: int, most: int | None = 
             "webis",
             pair.suspicious,
             pair.source,
-            [Case(kinds[each], *case) for each, case in zip(pair.passages, pair.cases, strict=True)],
+            [
+                Case(kinds[each], *case)
+                for each, case in zip(pair.passages, pair.cases, strict=True)
+            ],
         )
         for pair in plant(passages, hosts, host_words=host_words)
     ]
@@ -93,7 +101,7 @@ def essays(split: Split) -> Iterator[Marked]:
     chance = random.Random(0)
     for host, source in (pair for each in by_topic.values() for pair in permutations(each, 2)):
         text = source["text"]
-        yield Marked("independent essays", host["text"], text, [])
+        yield Marked("independent essays", host["text"], text, [], host["topic"])
         if "passage" in source:
             passage = Span(0, len(source["passage"])).shifted(text.index(source["passage"]))
             for kind, theirs in (
@@ -102,7 +110,8 @@ def essays(split: Split) -> Iterator[Marked]:
                 ("summary", Span(0, len(text))),
             ):
                 suspicious, ours = _inserted(host["text"], source[kind], chance)
-                yield Marked("essays", suspicious, text, [Case(f"essay {kind}", ours, theirs)])
+                cases = [Case(f"essay {kind}", ours, theirs)]
+                yield Marked("essays", suspicious, text, cases, host["topic"])
 
 
 def _inserted(host: str, passage: str, chance: random.Random) -> tuple[str, Span]:

@@ -13,7 +13,9 @@ def test_an_index_is_searched_with_its_own_model(parasift_cli, tmp_path):
     index, report = tmp_path / "sources.index", tmp_path / "report.html"
     made = parasift_cli("index", EXAMPLE / "sources", "-o", index, "--model", "lexical")
     assert "3 read" in made.stderr
-    run = parasift_cli("detect", EXAMPLE / "essays", "--sources", index, "--json", "--report", report)
+    run = parasift_cli(
+        "detect", EXAMPLE / "essays", "--sources", index, "--json", "--report", report
+    )
     result = json.loads(run.stdout)
     assert list(result) == ["matches", "skipped", "signature"]
     assert list(first := result["matches"][0]) == FIELDS

@@ -15,7 +15,21 @@ PIECES = st.sampled_from(
         "The ferry left the north quay at dawn with forty sheep and a piano on board. ",
         "Fog closed in before the first buoy, so the skipper steered by the chapel bell. ",
         "Most bakers feed a starter twice a day and keep it somewhere warm",
-        *["References", "1902. ", '"', "“", "”", "\n", "\n\n", "\r\n", "½", "🙂", "\0", "the ", "é\u200b"],
+        *[
+            "References",
+            "1902. ",
+            '"',
+            "“",
+            "”",
+            "\n",
+            "\n\n",
+            "\r\n",
+            "½",
+            "🙂",
+            "\0",
+            "the ",
+            "é\u200b",
+        ],
     ]
 )
 TEXTS = st.lists(PIECES, max_size=25).map("".join)
@@ -52,7 +66,7 @@ def test_the_nearest_are_those_of_a_full_sort():
 
 def test_a_gap_in_either_document_divides_a_cluster():
     links = Links(np.array([0, 1, 2, 3, 9]), np.array([0, 2, 20, 21, 22]))
-    assert sorted(each.place() for each in clusters(links, 1, 1)) == [
+    assert sorted(each.place() for each, _ in clusters(links, 1, 1)) == [
         (0, 0, 2, 3),
         (2, 20, 4, 22),
         (9, 22, 10, 23),

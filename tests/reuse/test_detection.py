@@ -42,7 +42,12 @@ def summary(findings):
 @pytest.mark.parametrize("model", ["default", "lexical"])
 @pytest.mark.parametrize(
     "layout",
-    ["{own} {copied} That is all.", "🙂 {own}\r\n\r\n{copied}", "{own} As I recall it {copied}", "{copied}"],
+    [
+        "{own} {copied} That is all.",
+        "🙂 {own}\r\n\r\n{copied}",
+        "{own} As I recall it {copied}",
+        "{copied}",
+    ],
 )
 def test_a_copy_is_found_to_the_character(detect, write, model, layout):
     text = layout.format(own=OWN, copied=COPIED)
@@ -81,7 +86,9 @@ def test_the_example_gives_what_was_planted(detect, example):
 
 def test_a_summary_is_found_and_named(detect, write):
     lines = (ROOT / "training" / "essays.jsonl").read_text("utf-8").splitlines()
-    essays = [each for each in map(json.loads, lines) if each["split"] == "tune" and "summary" in each]
+    essays = [
+        each for each in map(json.loads, lines) if each["split"] == "tune" and "summary" in each
+    ]
     kinds = [
         kind
         for essay in essays[:12:2]
@@ -163,7 +170,7 @@ def test_a_document_among_the_sources_does_not_match_itself(detect, write, tmp_p
 def test_another_language_is_searched_for_copies_and_named(detect, write):
     spanish = (
         "El barco salió del puerto al amanecer con cuarenta ovejas y un piano a bordo. "
-        "La niebla llegó antes de la primera boya, y el capitán se guió por la campana de la capilla. "
+        "La niebla llegó antes de la primera boya, y el capitán se guió por una campana. "
         "Al mediodía toda la carga estaba en la isla equivocada."
     )
     findings = detect(write("a.txt", spanish), write("b.txt", spanish), model="default")
@@ -179,7 +186,11 @@ def test_a_long_repetitive_copy_is_covered(detect, write):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({}, "nothing to compare"), ({"threshold": 0}, "above 0"), ({"sources": Path("no")}, "no such")],
+    [
+        ({}, "nothing to compare"),
+        ({"threshold": 0}, "above 0"),
+        ({"sources": Path("no")}, "no such"),
+    ],
 )
 def test_a_request_that_cannot_be_met_is_refused(detect, write, options, cause):
     with pytest.raises(InputError, match=cause):

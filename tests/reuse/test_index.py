@@ -41,7 +41,9 @@ def counts(update):
 
 
 @pytest.mark.parametrize("model", ["default", "lexical"])
-def test_an_index_gives_what_its_folder_does_even_once_that_is_gone(detect, example, sources, model):
+def test_an_index_gives_what_its_folder_does_even_once_that_is_gone(
+    detect, example, sources, model
+):
     update_index(sources, index := sources.parent / "index", Reader(model))
     expected = detect(example / "essays", sources, model=model).matches
     shutil.rmtree(sources)
@@ -57,7 +59,9 @@ def test_only_what_changed_is_read(detect, example, sources):
     assert counts(update_index(sources, index, LEXICAL)) == (0, 3, 0)
 
     before, text = (sources / "tambora.txt").stat(), (sources / "tambora.txt").read_bytes()
-    (sources / "tambora.txt").write_bytes(text[::-1].decode(errors="replace").encode("ascii", "replace"))
+    (sources / "tambora.txt").write_bytes(
+        text[::-1].decode(errors="replace").encode("ascii", "replace")
+    )
     os.utime(sources / "tambora.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
     (sources / "year-without-a-summer.md").unlink()
     (sources / "empty.txt").touch()
@@ -97,7 +101,11 @@ update_index(Path({str(library)!r}), Path({str(index)!r}), Reader("lexical"), tr
     partial = detect(document, index)
     assert 0 < partial.sources < total
     assert len(partial.skipped) == total - partial.sources
-    assert counts(update_index(library, index, LEXICAL)) == (len(partial.skipped), partial.sources, 0)
+    assert counts(update_index(library, index, LEXICAL)) == (
+        len(partial.skipped),
+        partial.sources,
+        0,
+    )
     assert detect(document, index).matches == detect(document, library).matches
 
 

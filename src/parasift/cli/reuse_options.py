@@ -17,7 +17,7 @@ Model = Annotated[
     typer.Option(
         "--model",
         metavar="NAME|FOLDER",
-        help="default, lexical (no download), or a copy of all-MiniLM-L6-v2. An index keeps its own.",
+        help="default, lexical (no download) or a folder. With an index, the one it was made with.",
     ),
 ]
 

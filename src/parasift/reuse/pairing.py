@@ -46,7 +46,7 @@ class Text:
         changes = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
         ignored = [prose.span(range(*each)) for each in changes]
         kept = prose.only(~flags) if ignored else prose
-        return cls(name, kept, ignored, np.cumsum(flags)[~flags], list(block_quotes))
+        return cls(name, kept, ignored, np.cumsum(flags, dtype=np.int64)[~flags], list(block_quotes))
 
     @cached_property
     def language(self) -> str | None:
@@ -124,5 +124,5 @@ def _pieces(
     for apart, sentences in runs:
         piece = alignment.linked_part(Passage(range(sentences[0], sentences[-1] + 1), other))
         # The words that lead up to a quotation must not ride on its score.
-        if piece and (apart or kinds == {None} or alignment.score(piece) >= threshold):
+        if piece and (apart or kinds == {None} or alignment.judged([piece])[0].score >= threshold):
             yield piece, apart

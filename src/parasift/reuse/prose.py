@@ -4,9 +4,10 @@ import re
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from parasift.text.span import Span
 from parasift.text.words import FUNCTION_WORDS, Words
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Vectors = NDArray[np.int8]
 
@@ -64,9 +65,9 @@ class Prose:
     def span(self, sentences: range) -> Span:
         return Span(int(self.sentences[sentences[0], 0]), int(self.sentences[sentences[-1], 1]))
 
-    def plain_sentences(self, numbers: Sequence[int] | None = None) -> list[str]:
+    def plain_sentences(self, numbers: range | None = None) -> list[str]:
         """Those, or all, as an encoder should read them, whatever the layout was."""
-        spans = self.sentences if numbers is None else self.sentences[list(numbers)]
+        spans = self.sentences if numbers is None else self.sentences[numbers]
         return [" ".join(clean(self.text[start:end]).text.split()) for start, end in spans.tolist()]
 
     def only(self, kept: Flags) -> "Prose":
@@ -103,19 +104,23 @@ def read_prose(text: str, sentences: list[Span] | None = None) -> Prose:
                 word[0].isdigit() or (at > 0 and word[0].isupper())
                 for at, word in enumerate(found.written)
             )
-            for span in map(cleaned.original, map(Span, found.starts, found.ends)):
-                places.extend((span.start + sentence.start, span.end + sentence.start))
+            if cleaned.text == sentence.of(text):
+                bounds: Iterable[tuple[int, int]] = zip(found.starts, found.ends, strict=True)
+            else:
+                bounds = map(cleaned.original, map(Span, found.starts, found.ends))
+            places.extend(chain.from_iterable(bounds))
     hashes = np.array(words, np.int64)
+    sentence_places = np.array(spans, np.int64).reshape(-1, 2)
     is_content = ~np.isin(hashes, _FUNCTION_HASHES)
     return Prose(
         text,
-        np.array(spans, np.int64).reshape(-1, 2),
+        sentence_places,
         np.array(opens, np.bool_),
         np.array(firsts),
         hashes,
         is_content,
         np.array(specific, np.bool_) & is_content,
-        np.array(places, np.int32).reshape(-1, 2),
+        np.array(places, np.int32).reshape(-1, 2) + np.repeat(sentence_places[:, :1], np.diff(firsts), 0).astype(np.int32),
     )
 
 

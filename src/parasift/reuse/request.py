@@ -86,8 +86,8 @@ class Request:
         for pair in by_pair:
             if (other := names.setdefault(xml_name(*pair), pair)) != pair:
                 raise InputError(
-                    f"{' and '.join(pair)} would share {xml_name(*pair)} with {' and '.join(other)}."
-                    "\nRename a document, so that the names differ by more than endings or folders."
+                    f"Two pairs would share {xml_name(*pair)}: {', '.join([*other, *pair])}.\n"
+                    "Rename a document, so that the names differ by more than endings or folders."
                 )
         folder.mkdir(parents=True, exist_ok=True)
         for (suspicious, source), matches in by_pair.items():

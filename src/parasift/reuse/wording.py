@@ -36,7 +36,9 @@ def word_for_word(
     return Worded(_span(ours, own), _span(theirs, other), kind)
 
 
-def _copied(ours: Prose, theirs: Prose, own: slice, other: slice, room: slice) -> tuple[slice, slice] | None:
+def _copied(
+    ours: Prose, theirs: Prose, own: slice, other: slice, room: slice
+) -> tuple[slice, slice] | None:
     """The one unbroken run of equal words that makes up most of the passage, followed out."""
     first, second = ours.words[own], theirs.words[other]
     middle = len(first) // 2
@@ -53,7 +55,7 @@ def _copied(ours: Prose, theirs: Prose, own: slice, other: slice, room: slice) -
         for words, span, at in ((ours.words, own, here), (theirs.words, other, there))
     ]
     shortest = min(map(len, rests))
-    if shortest > (before + after) / 4 or len(np.intersect1d(*rests)) > shortest / 3:
+    if shortest > (before + after) / 4 or len(np.intersect1d(rests[0], rests[1])) > shortest / 3:
         return None
     return slice(here - before, here + after), slice(there - before, there + after)
 

@@ -76,4 +76,4 @@ def set_sentences(prose: Prose, shared: Iterable[Prose]) -> Flags:
 
 def share_by_sentence(prose: Prose, words: Flags) -> Floats:
     totals = np.append(0, np.cumsum(words))[prose.firsts]
-    return np.diff(totals) / prose.lengths.clip(1)
+    return np.asarray(np.diff(totals) / prose.lengths.clip(1))

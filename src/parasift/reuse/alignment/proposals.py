@@ -1,14 +1,17 @@
 """Passages that may be reused: clusters of links, with their edges moved until they settle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+
+import numpy as np
 
 from parasift.reuse.alignment.clusters import clusters
 from parasift.reuse.alignment.edges import best_run, measure_edges
 from parasift.reuse.alignment.links import Links, Measures, find_links
 from parasift.reuse.alignment.sides import Passage, Side
 from parasift.reuse.alignment.weights import Weights, chance
+from parasift.reuse.prose import Floats
 
 # The least chance of a link, and the most sentences between two. Where documents share a topic,
 # weak links run together, and only the strong ones show where a passage is.
@@ -17,6 +20,9 @@ _SUMMARY_SEEDS = ((0.15, 2), (0.4, 1))
 _SUMMARY_SOURCE_GAP = 25
 _SUMMARY_SENTENCES = range(1, 41)
 _SUMMARY_SHRINKS = 2
+_STRONG, _WEAK = 25, 2
+_WEAK_SEEDS = 3
+_SENTENCES_A_SEED = 25
 _ROUNDS = 4
 
 
@@ -30,14 +36,33 @@ class Proposals:
     def measured_links(self) -> tuple[Links, Measures]:
         return find_links(self.ours, self.theirs)
 
+    @cached_property
+    def _chances(self) -> Floats:
+        return chance(self.weights["link"].odds(self.measured_links[1]))
+
     def links(self, least: float) -> Links:
-        links, measures = self.measured_links
-        return links.only(chance(self.weights["link"].odds(measures)) >= least)
+        return self.measured_links[0].only(self._chances >= least)
 
     def close_seeds(self) -> set[Passage]:
-        return {
-            seed for least, gap in _CLOSE_SEEDS for seed in clusters(self.links(least), gap, gap)
-        }
+        return self._strongest(
+            seed for least, gap in _CLOSE_SEEDS for seed in self._seeds(least, gap, gap)
+        )
+
+    def _seeds(self, least: float, *gaps: int) -> Iterator[tuple[float, Passage]]:
+        """Each cluster, after its strength: about how many words its links account for."""
+        links, chances = self.links(least), self._chances[self._chances >= least]
+        words = np.minimum(self.ours.lengths[links.ours], self.theirs.lengths[links.theirs])
+        strengths = (words * chances).tolist()
+        for passage, members in clusters(links, *gaps):
+            yield sum(strengths[link] for link in members), passage
+
+    def _strongest(self, seeds: Iterable[tuple[float, Passage]]) -> set[Passage]:
+        """The strong seeds, and a few weak ones, as most of those come to nothing."""
+        ranked = sorted(seeds, key=lambda seed: -seed[0])
+        strong = {passage for strength, passage in ranked if strength >= _STRONG}
+        weak = [each for strength, each in ranked if strength >= _WEAK and each not in strong]
+        wanted = _WEAK_SEEDS + min(len(self.ours.prose), len(self.theirs.prose)) // _SENTENCES_A_SEED
+        return strong.union(list(dict.fromkeys(weak))[:wanted])
 
     def proposed(self, step: str) -> list[Passage]:
         """For the step `passage` or `summary`."""
@@ -62,20 +87,19 @@ class Proposals:
         return passage
 
     def summary_seeds(self) -> set[Passage]:
-        return {
-            self._widened(seed)
+        return self._strongest(
+            (strength, self._widened(seed))
             for least, gap in _SUMMARY_SEEDS
-            for seed in clusters(self.links(least), gap, _SUMMARY_SOURCE_GAP)
-            if len(seed.theirs) > 2
-            and self.theirs.length(seed.theirs) > self.ours.length(seed.ours)
-        }
+            for strength, seed in self._seeds(least, gap, _SUMMARY_SOURCE_GAP)
+            if len(seed.theirs) > 2 and self.theirs.length(seed.theirs) > self.ours.length(seed.ours)
+        )
 
     def _summaries(self) -> set[Passage]:
         """Short passages of ours that draw on a long one of theirs."""
         moved = map(self.summary_moved, {self.summary_moved(seed) for seed in self.summary_seeds()})
-        return set(filter(self.may_be_summary, moved))
+        return set(filter(self._may_be_summary, moved))
 
-    def may_be_summary(self, passage: Passage) -> bool:
+    def _may_be_summary(self, passage: Passage) -> bool:
         own, other = self.ours.length(passage.ours), self.theirs.length(passage.theirs)
         return len(passage.ours) in _SUMMARY_SENTENCES and other >= _SUMMARY_SHRINKS * own
 

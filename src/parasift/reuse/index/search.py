@@ -10,10 +10,10 @@ import numpy as np
 
 from parasift.reuse.index.store import STRETCH_BITS, Index, stretches, vectors_of
 from parasift.reuse.nearest import nearest
-from parasift.reuse.prose import Ints, Prose, Vectors
+from parasift.reuse.prose import Floats, Ints, Prose, Vectors
 
-_LEAST_CANDIDATES = 40
-_SENTENCES_A_CANDIDATE = 5
+_LEAST_CANDIDATES = 30
+_SENTENCES_A_CANDIDATE = 15
 _NEIGHBOURS = 10
 _QUERY_WORDS = 25  # content words
 # A term in more stretches than this says little, and is slow to look up.
@@ -64,12 +64,14 @@ def _by_words(connection: sqlite3.Connection, prose: Prose) -> dict[int, float]:
 
 def _by_vectors(connection: sqlite3.Connection, ours: Vectors) -> dict[int, float]:
     """Each document's best sum of similarities to a few sentences in a row."""
-    documents, cosines = np.empty((len(ours), 0), np.int64), np.empty((len(ours), 0))
+    documents: Ints = np.empty((len(ours), 0), np.int64)
+    cosines: Floats = np.empty((len(ours), 0))
     for owners, theirs in _blocks(connection):
         rows, found = nearest(ours, theirs, _NEIGHBOURS)
         documents, cosines = np.hstack([documents, owners[rows]]), np.hstack([cosines, found])
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :_NEIGHBOURS]
-        documents, cosines = (np.take_along_axis(each, best, 1) for each in (documents, cosines))
+        documents = np.take_along_axis(documents, best, axis=1)
+        cosines = np.take_along_axis(cosines, best, axis=1)
     gains: defaultdict[int, dict[int, float]] = defaultdict(dict)
     for sentence, place in np.argwhere(cosines > _LEAST_COSINE).tolist():
         gain = cosines[sentence, place] - _LEAST_COSINE

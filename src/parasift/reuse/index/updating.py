@@ -101,15 +101,15 @@ def _take_stock(
     """
     known = {row["path"]: row for row in connection.execute("SELECT * FROM documents")}
     gone = {row["id"]: row for name, row in known.items() if name not in files}
-    gone_by_checksum = {row["sha256"]: row for row in gone.values() if row["sha256"]}
+    gone_by_checksum = {row["sha256"]: row["id"] for row in gone.values() if row["sha256"]}
     waiting = {}
     for name, file in files.items():
         row, stamp = known.get(name), _stamp(file)
         if row and stamp and row["stamp"] == stamp:
             continue
         checksum = _checksum(file)
-        if row is None and (row := gone_by_checksum.pop(checksum, None)):
-            del gone[row["id"]]  # It was only renamed.
+        if not row and checksum in gone_by_checksum:  # It was only renamed.
+            row = gone.pop(gone_by_checksum.pop(checksum))
         if row and checksum and row["sha256"] == checksum:
             values = [name, stamp, row["id"]]
             connection.execute("UPDATE documents SET path = ?, stamp = ? WHERE id = ?", values)
