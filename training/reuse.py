@@ -56,7 +56,9 @@ class Pair(NamedTuple):
 
     def case_of(self, passage: Passage) -> tuple[Case | None, float, float]:
         """The case that the passage overlaps most; its precision and recall there."""
-        spans = [side.prose.span(sentences) for side, sentences in zip(self.sides, passage, strict=True)]
+        spans = [
+            side.prose.span(sentences) for side, sentences in zip(self.sides, passage, strict=True)
+        ]
         found = [
             (_shared(spans[0], c.ours), _shared(spans[1], c.theirs), c) for c in self.marked.cases
         ]
@@ -129,7 +131,9 @@ def fit_scores(pairs: Sequence[Pair], weights: Weights, step: str) -> None:
     if step == "passage" and pairs[0].alignment.opinion:
         rows = []
         for pair, passage, row in found:
-            scored = Scored(passage, float(networks[pair.fold].odds(row.measures)), row.measures, False)
+            scored = Scored(
+                passage, float(networks[pair.fold].odds(row.measures)), row.measures, False
+            )
             if pair.alignment.is_doubted(scored):
                 rows.append(Row(pair.alignment.second_measures([scored]), [row.truth], row.weight))
         weights["judged"] = regression(rows)

@@ -16,6 +16,7 @@ from parasift.reuse.index.updating import Track, silently
 from parasift.reuse.matches import Findings, Match, Skipped
 from parasift.reuse.pairing import Text, match_texts
 from parasift.reuse.prose import Prose
+from parasift.reuse.ranking import ranked
 from parasift.reuse.reader import LEXICAL, Read, Reader
 from parasift.text.span import Span
 
@@ -148,7 +149,7 @@ class Detection:
             "threshold": self._threshold,
         }
         return Findings(
-            _by_strength(self._matches),
+            ranked(self._matches),
             [Skipped(path, reason) for path, reason in sorted(self._skipped.items())],
             "|".join(f"{name}:{value}" for name, value in settings.items()),
             self._checked,
@@ -158,15 +159,6 @@ class Detection:
             mutual,
             None if self._reader.space else _LEXICAL_CAVEAT,
         )
-
-
-def _by_strength(matches: list[Match]) -> list[Match]:
-    """By document; in each, by source, that with the most matched text first; then by place."""
-    totals: defaultdict[tuple[str, str], float] = defaultdict(float)
-    for match in matches:
-        counts = match.score * match.suspicious_length * (not match.apart)
-        totals[match.suspicious, match.source] += counts
-    return sorted(matches, key=lambda m: (m.suspicious, -totals[m.suspicious, m.source], m.source))
 
 
 def _same_file(first: Path, second: Path) -> bool:

@@ -46,7 +46,9 @@ class Text:
         changes = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
         ignored = [prose.span(range(*each)) for each in changes]
         kept = prose.only(~flags) if ignored else prose
-        return cls(name, kept, ignored, np.cumsum(flags, dtype=np.int64)[~flags], list(block_quotes))
+        return cls(
+            name, kept, ignored, np.cumsum(flags, dtype=np.int64)[~flags], list(block_quotes)
+        )
 
     @cached_property
     def language(self) -> str | None:

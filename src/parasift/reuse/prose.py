@@ -120,7 +120,8 @@ def read_prose(text: str, sentences: list[Span] | None = None) -> Prose:
         hashes,
         is_content,
         np.array(specific, np.bool_) & is_content,
-        np.array(places, np.int32).reshape(-1, 2) + np.repeat(sentence_places[:, :1], np.diff(firsts), 0).astype(np.int32),
+        np.array(places, np.int32).reshape(-1, 2)
+        + np.repeat(sentence_places[:, :1], np.diff(firsts), 0).astype(np.int32),
     )
 
 

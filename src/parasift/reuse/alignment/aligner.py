@@ -50,11 +50,15 @@ class Alignment(Proposals):
         close = self._by_strength(close, threshold)
         summaries = [self.scored(each, "summary") for each in self.proposed("summary")]
         summaries = self._by_strength(summaries, threshold)
-        return self._chosen([*(each for each in summaries if not self._filled(each, close)), *close])
+        return self._chosen(
+            [*(each for each in summaries if not self._filled(each, close)), *close]
+        )
 
     def scored(self, passage: Passage, step: str) -> Scored:
         measures = measure_passage(self.ours, self.theirs, passage)
-        return Scored(passage, float(self.weights[step].odds(measures)), measures, step == "summary")
+        return Scored(
+            passage, float(self.weights[step].odds(measures)), measures, step == "summary"
+        )
 
     def judged(self, passages: Iterable[Passage]) -> list[Scored]:
         """Scored as close passages, with the judge's say where it is wanted."""
@@ -95,7 +99,9 @@ class Alignment(Proposals):
         """Whether close passages say better where it is from: one fills it, or copied ones do."""
         own, other = summary.passage
         for each in close:
-            part = range(max(own.start, each.passage.ours.start), min(own.stop, each.passage.ours.stop))
+            part = range(
+                max(own.start, each.passage.ours.start), min(own.stop, each.passage.ours.stop)
+            )
             if part and self.ours.length(part) >= _FILLED * self.ours.length(own):
                 return True
         copied = in_shared_runs(self.ours.words(own), self.theirs.words(other), _COPIED_RUN)
@@ -107,7 +113,7 @@ class Alignment(Proposals):
         return sorted(passed, key=lambda each: -self.ours.length(each.passage.ours) * each.score**2)
 
     def _chosen(self, found: list[Scored]) -> list[Scored]:
-        """Each in turn takes the sentences that are still free, if that is most of them, in a row."""
+        """Each in turn takes its sentences that are still free, if they are most, and in a row."""
         taken: Flags = np.zeros(len(self.ours.prose), np.bool_)
         kept = []
         for each in found:

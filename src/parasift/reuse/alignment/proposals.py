@@ -61,7 +61,9 @@ class Proposals:
         ranked = sorted(seeds, key=lambda seed: -seed[0])
         strong = {passage for strength, passage in ranked if strength >= _STRONG}
         weak = [each for strength, each in ranked if strength >= _WEAK and each not in strong]
-        wanted = _WEAK_SEEDS + min(len(self.ours.prose), len(self.theirs.prose)) // _SENTENCES_A_SEED
+        wanted = (
+            _WEAK_SEEDS + min(len(self.ours.prose), len(self.theirs.prose)) // _SENTENCES_A_SEED
+        )
         return strong.union(list(dict.fromkeys(weak))[:wanted])
 
     def proposed(self, step: str) -> list[Passage]:
@@ -91,7 +93,8 @@ class Proposals:
             (strength, self._widened(seed))
             for least, gap in _SUMMARY_SEEDS
             for strength, seed in self._seeds(least, gap, _SUMMARY_SOURCE_GAP)
-            if len(seed.theirs) > 2 and self.theirs.length(seed.theirs) > self.ours.length(seed.ours)
+            if len(seed.theirs) > 2
+            and self.theirs.length(seed.theirs) > self.ours.length(seed.ours)
         )
 
     def _summaries(self) -> set[Passage]:
