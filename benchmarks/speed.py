@@ -100,7 +100,7 @@ def run(system: str, threads: int, runs: list[tuple], *, offline: bool = False) 
 def best_batches(system: str, threads: int, sets: dict[str, Corpus]) -> tuple[int, int]:
     """For sentences and for passages. This also fills the system's caches."""
     if not (sizes := BATCH_SIZES.get(SYSTEMS[system][0])):
-        run(system, threads, [("paraphrase", timed.WARM_UP, 0)])
+        run(system, threads, [(each.task, each.pairs[:10], 0) for each in sets.values()])
         return 0, 0
     trials = []
     for name, tried in zip(("MSRP", PASSAGES), sizes, strict=True):
