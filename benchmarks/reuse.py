@@ -15,11 +15,12 @@ import subprocess
 import sys
 import time
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from parasift.reuse.detection import THRESHOLD
 from parasift.reuse.pan import Annotation, measure, read_annotations
 from parasift.text.span import Span
 
@@ -28,6 +29,7 @@ import reuse_cases
 
 TEN_PAGES = 30_000  # characters: 5,000 words
 RANKED_DOCUMENTS = 150
+SURE = 0.9
 
 
 class Run(NamedTuple):
@@ -52,6 +54,10 @@ def parasift(*arguments: object) -> Run:
     if status:
         sys.exit(f"{' '.join(command)} failed.")
     return Run(output, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+
+
+def span_of(match: dict[str, Any], side: str) -> Span:
+    return Span(0, match[f"{side}_length"]).shifted(match[f"{side}_offset"])
 
 
 def unpacked(options: argparse.Namespace, folder: Path) -> Path:
@@ -80,13 +86,11 @@ def planted(options: argparse.Namespace, folder: Path) -> None:
             (folder / side / f"{number}.txt").write_bytes(text.encode())
     (folder / "pairs").write_text("".join(f"{n}.txt {n}.txt\n" for n in range(len(pairs))))
     inputs = [folder / "susp", "--sources", folder / "src", "--pairs", folder / "pairs"]
+    settings = ["--model", options.model, "--threshold", options.threshold]
     found = defaultdict(list)
-    for match in parasift("detect", *inputs, "--json", "--model", options.model).matches:
+    for match in parasift("detect", *inputs, "--json", *settings).matches:
         number = Path(match["source"]).stem
-        spans = [
-            Span(0, match[f"{side}_length"]).shifted(match[f"{side}_offset"])
-            for side in ("suspicious", "source")
-        ]
+        spans = span_of(match, "suspicious"), span_of(match, "source")
         found[int(number)].append(Annotation(number, number, *spans))
 
     print("| Planted | Cases | Recall | Precision |")
@@ -113,26 +117,48 @@ def index(options: argparse.Namespace, folder: Path) -> None:
         print("Indexing:", parasift("index", root / "src", "-o", stored, "--model", options.model))
     print(f"The index has {stored.stat().st_size / 1e6:.0f} MB.")
     search = ["--sources", stored, "--json", "--model", options.model]
-    sources = defaultdict(set)
+    cases = defaultdict(list)
     for case in (each for file in root.glob("0*/*.xml") for each in read_annotations(file)):
-        sources[case.suspicious].add(case.source)
+        cases[case.suspicious].append(case)
 
     by_length = sorted(
-        sources, key=lambda name: abs((root / "susp" / name).stat().st_size - TEN_PAGES)
+        cases, key=lambda name: abs((root / "susp" / name).stat().st_size - TEN_PAGES)
     )
     seconds = [parasift("detect", root / "susp" / name, *search).seconds for name in by_length[:10]]
     print(f"Ten pages: median {statistics.median(seconds):.1f} s, at most {max(seconds):.1f} s.")
 
     (sample := folder / "sample").mkdir()
-    for name in (names := random.Random(0).sample(sorted(sources), RANKED_DOCUMENTS)):
+    for name in (names := random.Random(0).sample(sorted(cases), RANKED_DOCUMENTS)):
         (root / "susp" / name).rename(sample / name)
-    ranked = defaultdict(dict)
+    found = defaultdict(list)
     for match in parasift("detect", sample, *search).matches:
-        ranked[Path(match["suspicious"]).name][Path(match["source"]).name] = None
-    true = [(name, source) for name in names for source in sources[name]]
-    matched = sum(source in ranked[name] for name, source in true)
-    high = sum(source in list(ranked[name])[: len(sources[name]) + 5] for name, source in true)
-    print(f"Of {len(true)} true pairs, {matched} have a match, and {high} are in the first k + 5.")
+        found[Path(match["suspicious"]).name].append(match)
+    show_ranks({name: cases[name] for name in names}, found)
+
+
+def show_ranks(cases: dict[str, list[Annotation]], found: dict[str, list[dict[str, Any]]]) -> None:
+    """PAN's documents also hold passages from sources that their truth leaves out.
+
+    The second figure sets aside each unlisted source with a sure match clear of every listed case.
+    """
+    counts = Counter()
+    for name, own in cases.items():
+        true = {case.source for case in own}
+        ranked = list(dict.fromkeys(Path(match["source"]).name for match in found[name]))
+        unlisted = {
+            Path(match["source"]).name
+            for match in found[name]
+            if match["score"] >= SURE
+            and not any(span_of(match, "suspicious").overlaps(c.suspicious_span) for c in own)
+        } - true
+        rest = [source for source in ranked if source not in unlisted]
+        counts["True pairs"] += len(true)
+        counts["with a match"] += len(true.intersection(ranked))
+        counts["in the first k + 5"] += len(true.intersection(ranked[: len(true) + 5]))
+        counts["with unlisted sources aside"] += len(true.intersection(rest[: len(true) + 5]))
+        counts["Unlisted sources set aside"] += len(unlisted)
+    for name, count in counts.items():
+        print(f"{name}: {count} ({count / counts['True pairs']:.1%})")
 
 
 def length(options: argparse.Namespace, folder: Path) -> None:
@@ -159,6 +185,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="default")
     parser.add_argument("--split", choices=["tune", "test"], default="test")
+    parser.add_argument("--threshold", type=float, default=THRESHOLD, help="for planted")
     parser.add_argument("--plot", type=Path, help="for pan")
     parser.add_argument("--index", type=Path, help="for index: where to keep it between runs")
     options = parser.parse_args()
