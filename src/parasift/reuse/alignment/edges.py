@@ -22,7 +22,7 @@ def in_doubt(side: Side, sentences: range) -> list[int]:
 def measure_edges(ours: Side, theirs: Side, passage: Passage) -> Measures:
     """For each of our sentences in doubt, how well it belongs to the passage."""
     own, other = passage
-    doubted = np.array(in_doubt(ours, own))
+    doubted = np.array(numbers := in_doubt(ours, own))
     inside = (doubted >= own.start) & (doubted < own.stop)
     lengths = ours.lengths[doubted]
     firsts = ours.prose.firsts
@@ -30,12 +30,12 @@ def measure_edges(ours: Side, theirs: Side, passage: Passage) -> Measures:
     measures = {
         "inside": inside,
         "interior": (doubted > own.start) & (doubted < own[-1]),
-        "distance": np.maximum(own.start - doubted, doubted - own[-1]).clip(0),
-        "new_paragraph": np.array([_is_parted(ours, number, own) for number in doubted]),
+        "distance": np.maximum(np.maximum(own.start - doubted, doubted - own[-1]), 0),
+        "new_paragraph": np.array([_is_parted(ours, number, own) for number in numbers]),
         "length": np.log1p(lengths),
         "passage_length": np.full(len(doubted), math.log1p(min(ours.length(own), 200))),
         "balance": np.log((taken - lengths / 2 + 5) / (theirs.length(other) + 5)).clip(-1, 1),
-        **_by_words(ours, theirs, passage, doubted.tolist()),
+        **_by_words(ours, theirs, passage, numbers),
     }
     if ours.units is not None and theirs.units is not None:
         wider = theirs.around(other, _REACH)
@@ -51,11 +51,11 @@ def measure_edges(ours: Side, theirs: Side, passage: Passage) -> Measures:
             ],
         }
     # What counts as agreement depends on how close the rest is, and on what lies around.
-    for name in ("stems_near", "pairs_near", "cosine_near"):
-        if name in measures:
-            for part, chosen in (("level", inside), ("ground", ~inside)):
-                mean = measures[name][chosen] @ lengths[chosen] / (lengths[chosen].sum() + 1)
-                measures[f"{name}_{part}"] = np.full(len(doubted), mean)
+    names = [name for name in ("stems_near", "pairs_near", "cosine_near") if name in measures]
+    near = np.array([measures[name] for name in names])
+    for part, words in (("level", lengths * inside), ("ground", lengths * ~inside)):
+        means = (near @ words / (words.sum() + 1)).repeat(len(doubted)).reshape(near.shape)
+        measures |= {f"{name}_{part}": mean for name, mean in zip(names, means, strict=True)}
     return measures
 
 
@@ -65,21 +65,21 @@ def _by_words(ours: Side, theirs: Side, passage: Passage, doubted: list[int]) ->
     their_stems, wider_stems = theirs.stems_in(other), theirs.stems_in(wider)
     their_pairs, wider_pairs = theirs.pairs_in(other), theirs.pairs_in(wider)
     held = Counter(ours.stems.indices[slice(*ours.stems.indptr[[own.start, own.stop]])].tolist())
+    names = ("stems", "stems_near", "explains", "explains_near", "pairs", "pairs_near")
     rows = []
     for number in doubted:
-        sentence = range(number, number + 1)
-        stems, pairs = ours.stems_in(sentence), ours.pairs_in(sentence)
-        weight, length = ours.weight(stems) + 1, ours.length(sentence) + 1
-        shared, near = stems & their_stems, stems & wider_stems
+        stems, pairs, weight, length = ours.sentence(number)
+        if not (near := stems & wider_stems):  # Nor a pair then, as each holds a content word.
+            rows.append([0.0] * len(names))
+            continue
+        shared = near & their_stems
         # The words that no other sentence of the passage accounts for.
         its_own = {stem for stem in near if held[stem] == (number in own)}
+        kinds = shared, near, its_own & shared, its_own
         rows.append(
-            [
-                *(ours.weight(each) / weight for each in (shared, near, its_own & shared, its_own)),
-                *(math.sqrt(len(pairs & each) / length) for each in (their_pairs, wider_pairs)),
-            ]
+            [ours.weight(each) / (weight + 1) for each in kinds]
+            + [math.sqrt(len(pairs & each) / (length + 1)) for each in (their_pairs, wider_pairs)]
         )
-    names = ("stems", "stems_near", "explains", "explains_near", "pairs", "pairs_near")
     return dict(zip(names, np.array(rows).T, strict=True))
 
 
@@ -87,9 +87,9 @@ def _is_parted(side: Side, number: int, sentences: range) -> bool:
     """Whether a paragraph ends between a sentence and the body of the passage."""
     opens = side.prose.opens_paragraph
     if number <= sentences.start and number < sentences[-1]:
-        return bool(opens[number + 1 : max(sentences.start, number + 1) + 1].any())
+        return any(opens[number + 1 : max(sentences.start, number + 1) + 1].tolist())
     if number >= sentences[-1] and number > sentences.start:
-        return bool(opens[min(sentences.stop, number) : number + 1].any())
+        return any(opens[min(sentences.stop, number) : number + 1].tolist())
     return False
 
 

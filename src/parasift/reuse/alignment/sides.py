@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,6 +28,13 @@ class Passage(NamedTuple):
         return self.ours.start, self.theirs.start, self.ours.stop, self.theirs.stop
 
 
+class Sentence(NamedTuple):
+    stems: set[int]
+    pairs: set[int]
+    weight: float
+    length: int
+
+
 @dataclass(frozen=True)
 class Side:
     prose: Prose
@@ -40,6 +47,7 @@ class Side:
 
     So the words of the documents' topic count for little, and no other document has a say.
     """
+    _sentences: dict[int, Sentence] = field(default_factory=dict)
 
     @cached_property
     def units(self) -> NDArray[np.float32] | None:
@@ -65,6 +73,15 @@ class Side:
 
     def pairs_in(self, sentences: range) -> set[int]:
         return _columns(self.pairs, sentences)
+
+    def sentence(self, number: int) -> Sentence:
+        """Kept, as moving a passage's edges asks for the same ones again and again."""
+        if number not in self._sentences:
+            alone = range(number, number + 1)
+            stems = self.stems_in(alone)
+            found = Sentence(stems, self.pairs_in(alone), self.weight(stems), self.length(alone))
+            self._sentences[number] = found
+        return self._sentences[number]
 
     def weight(self, stems: Iterable[int]) -> float:
         return math.fsum(map(self.weights.__getitem__, stems))
