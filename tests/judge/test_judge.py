@@ -25,7 +25,14 @@ def marked(text, spans):
 
 
 def test_the_public_names():
-    assert sorted(parasift.__all__) == ["Judge", "Pair", "Verdict", "check"]
+    assert sorted(parasift.__all__) == [
+        "Judge",
+        "Pair",
+        "Sifter",
+        "Verdict",
+        "check",
+        "check_frame",
+    ]
     verdict = parasift.check("The shop is closed.", "The store is not open.")
     assert isinstance(verdict, parasift.Verdict)
     assert (verdict.decision, verdict.reasons, verdict.evidence) == ("accept", [], [])
