@@ -1,18 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs screenshots chromium wordnet
+# The test tools are compiled as they are imported, which is quicker than all at once.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint docs screenshots chromium wordnet
 
 demo: .venv/.core
 	mkdir -p demo
 	$(BIN)/parasift filter examples/rewrites.csv -o demo/judged.csv --report demo/report.html
 
-test: .venv/.dev chromium wordnet
+test:
+	$(MAKE) --jobs 2 lint wordnet
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 docs: .venv/.core
 	$(BIN)/python docs/make_reference.py > docs/commands.md
@@ -31,10 +37,10 @@ chromium:
 		echo "The tests need Chromium or Chrome. Install one, and unless it is on the PATH as"; \
 		echo "chromium, name it: CHROMIUM=/path/to/chrome make test"; exit 1; } >&2
 
-# Where WordNet can't be had, its tests skip and say so.
-wordnet:
+# Where WordNet can't be had, its tests skip and say so. It waits for Chromium, as both use apt.
+wordnet: chromium
 	@[ -d /usr/share/wordnet ] || ! grep -qsx ID=debian /etc/os-release || [ "$$(id -u)" != 0 ] || \
-		{ apt-get update -qq && apt-get install -qq --yes wordnet-base; } || true
+		{ apt-get update -qq && apt-get install -qq --yes --no-install-recommends wordnet-base; } || true
 
 .venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -43,5 +49,5 @@ wordnet:
 	touch $@
 
 .venv/.dev: .venv/.core
-	$(BIN)/python -m pip install --quiet --group dev --editable '.[all]'
+	$(BIN)/python -m pip install --quiet --no-compile --group dev --editable '.[all]'
 	touch $@

@@ -23,7 +23,9 @@ def accepted(run):
     return json.loads(run.stdout)
 
 
-def test_two_first_runs_at_once_succeed_and_later_ones_need_no_network(parasift_cli, tmp_path):
+def test_two_first_runs_at_once_succeed_damage_heals_and_later_runs_need_no_network(
+    parasift_cli, tmp_path
+):
     online = environment(tmp_path, offline=False, own_hub=True)
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: parasift_cli(*CHECK, env=online), range(2)))
@@ -35,18 +37,15 @@ def test_two_first_runs_at_once_succeed_and_later_ones_need_no_network(parasift_
     shutil.rmtree(tmp_path / "cache")
     assert accepted(parasift_cli(*CHECK, env=online)) == accepted(runs[0])
 
-    shutil.rmtree(tmp_path / "hub")
-    later = parasift_cli(*CHECK, env=environment(tmp_path, offline=True, own_hub=True))
-    assert (accepted(later), later.stderr) == (accepted(runs[0]), "")
-
-
-def test_a_damaged_graph_heals_with_no_network(parasift_cli, tmp_path):
-    NLI_XSMALL.files()
-    offline = environment(tmp_path, offline=True)
-    first = accepted(parasift_cli(*CHECK, env=offline))
+    # A damaged graph heals with no network.
     with next(tmp_path.glob("cache/*/graph.weights")).open("r+b") as weights:
         weights.write(bytes(100_000))
-    assert accepted(parasift_cli(*CHECK, env=offline)) == first
+    offline = environment(tmp_path, offline=True, own_hub=True)
+    assert accepted(parasift_cli(*CHECK, env=offline)) == accepted(runs[0])
+
+    shutil.rmtree(tmp_path / "hub")
+    later = parasift_cli(*CHECK, env=offline)
+    assert (accepted(later), later.stderr) == (accepted(runs[0]), "")
 
 
 def test_with_no_network_and_no_cache_the_error_says_how_to_go_on(parasift_cli, tmp_path):
