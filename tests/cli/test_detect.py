@@ -56,3 +56,11 @@ def test_a_planted_corpus_is_detected_and_scored(parasift_cli, tmp_path):
     scores = json.loads(parasift_cli("evaluate", corpus, "--detections", found, "--json").stdout)
     assert scores["missing"] == scores["stray"] == []
     assert scores["plagdet"] > 0.8
+
+
+def test_with_no_readable_source_no_document_is_said_to_have_no_match(parasift_cli, tmp_path):
+    (scan := tmp_path / "scan.pdf").write_bytes(b"%PDF-1.7 and no more")
+    run = parasift_cli("detect", EXAMPLE / "essays", "--sources", scan, "--model", "lexical")
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "scan.pdf" in run.stderr
+    assert "Nothing was compared" in run.stderr

@@ -67,12 +67,12 @@ def detect(
     findings = request.run(reader, reuse_options.track)
     if as_json:
         print(json.dumps(findings.to_dict()))
-    elif not pan_xml and str(report) != "-":
+    elif findings.compared and not pan_xml and str(report) != "-":
         print(console.printable("\n".join(listing(findings))))
     if report:
         write_report(report, findings)
     if pan_xml:
         request.write_pan(pan_xml, findings)
     console.note("\n".join(summary(findings)))
-    if not findings.checked or findings.sources < 1 + findings.mutual:
+    if not findings.compared:
         raise InputError("Nothing was compared, as too few of the files could be read.")

@@ -73,6 +73,11 @@ class Findings:
     listed: list[tuple[str, str]] = field(default_factory=list)
     """Of a list of pairs to check, those that could be compared."""
 
+    @property
+    def compared(self) -> bool:
+        """Whether enough could be read for "no match" to mean anything."""
+        return len(self.checked) > 1 if self.mutual else bool(self.checked and self.sources)
+
     def to_dict(self) -> dict[str, object]:
         return {
             "matches": [asdict(match) for match in self.matches],
