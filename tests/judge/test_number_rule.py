@@ -53,6 +53,7 @@ CONFLICTS = [
     ("It was built around 1990.", "They built it around 1995."),
     ("Give 0,5 mg and then 1,250 mg.", "First give 0.5 mg and then 1250 mg."),
     ("The dose is 1,200 mg.", "The dose comes to 1,000 mg."),
+    ("Drivers must be at least 18.", "A driver has to be at most 18."),
 ]
 AGREEMENTS = [
     ("The dose is 0,250 mg a day.", "The daily dose is 0.25 mg."),
@@ -65,6 +66,10 @@ AGREEMENTS = [
     ("Give 0,5 mg and then 1,250 mg.", "First give 0.5 mg and then 1.25 mg."),
     ("Give 0,5 mg and then 1,250 mg.", "First give 0.5 mg and then 1,250 mg."),
     ("1. Wash it.\n2. Dry it.\n3. Fold it.", "Wash it, dry it and fold it."),
+    ("The grant rises from $5,000 to $7,000.", "The grant goes up by $2,000, to $7,000."),
+    ("Delivery: 2026-04.", "It will be delivered in April 2026."),
+    ("She takes 2 lessons at €12.", "She takes two €12 lessons."),
+    ("The trip is 33% shorter.", "The trip is now a third shorter."),
 ]
 
 
@@ -106,6 +111,22 @@ def test_the_same_value_is_no_finding(source, candidate, both_ways):
 )
 def test_a_summary_conflicts_only_where_it_gives_another_value(source, candidate, expected):
     assert numbers(source, candidate, both_ways=False) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "candidate", "expected"),
+    [
+        ("It is open when the wind is below 30 km/h.", "It shuts at 30 km/h or more.", "doubt"),
+        ("Call at least two days ahead.", "Call no later than two days before.", "doubt"),
+        ("Roughly 18% of them failed.", "Nearly one in five of them failed.", "doubt"),
+        ("Miss more than three labs and you fail.", "You fail with four or more missed.", "none"),
+        ("Give 5 mg, and later 10 mg.", "Give 5 mg, and later 15 mg.", "conflict"),
+        ("It rose by $20, to $100.", "It rose by $80, to $100.", "conflict"),
+        ("It must weigh more than 3 kg.", "It must weigh 4 kg or more.", "conflict"),
+    ],
+)
+def test_a_paraphrase_may_turn_a_limit_or_a_sum_round(source, candidate, expected):
+    assert numbers(source, candidate) == expected
 
 
 def test_the_judge_follows_the_rule(judge):

@@ -32,6 +32,8 @@ def prepared(source, candidate):
     ("text", "code"),
     [
         ("Wie spät ist es?", "de"),
+        ("Die Stadt hat 41.000 Einwohner.", "de"),
+        ("Berlin hat 12 Bezirke.", "de"),
         ("Apaga las luces", "es"),
         ("Il pleut.", "fr"),
         ("Dzień dobry", "pl"),
@@ -56,6 +58,7 @@ def test_other_languages(text, code):
         *["call mum", "alarm 7 am", "Maria met Tom in Lisbon.", "Play Despacito by Luis Fonsi"],
         *["42", "Gabriel García Márquez", "Metformin 500 mg PO BID", "Quake hits Chile"],
         *["name: La Trattoria; city: Milano; rating: 4.5", "x = np.zeros((3, 4))", "α = β + γ"],
+        *["Anna Schmidt in Berlin", "Die Hard was OK"],
         "The word 你好 means hello.",
     ],
 )

@@ -12,6 +12,7 @@ from parasift.judge.rules.foreign_quantities import NumberedText, check_foreign_
 from parasift.judge.rules.quantities import changes_a_value, check_numbers
 from parasift.judge.rules.slots import check_slots
 from parasift.judge.rules.symbols import check_symbols
+from parasift.judge.rules.worked_out import is_worked_out
 from parasift.judge.rules.wrappers import check_refusal
 from parasift.judge.signals.names import Mentions, NameTest, check_names
 from parasift.judge.signals.negation import check_negation
@@ -22,12 +23,11 @@ from parasift.judge.signals.questions import check_questions
 from parasift.judge.signals.roles import check_roles
 from parasift.judge.signals.strength import check_strength
 from parasift.judge.tasks import Task
-from parasift.text.quantities.arithmetic import derive
 
 # The checks whose heaviest finding is a signal, under the same name.
 CHECKS = ("numbers", "negation", "names", "roles", "order", "opposites", "strength", "questions")
-# A row of a table has too many numbers for arithmetic on them to mean anything.
-_MOST_WORKED_OUT = 8
+# Two languages share next to no words, so a translation is given the overlap of a usual rewrite.
+_TRANSLATED = {"words": 0.7, "pairs": 0.35}
 
 
 def check_pair(
@@ -63,9 +63,9 @@ def check_pair(
         first = sharing[0]
         if first.is_quoted and not pair.is_copy:
             continue
-        overlap = {"words": coverage(support), "pairs": shared_pairs(support), "length": length}
+        overlap = {"words": coverage(support), "pairs": shared_pairs(support)}
         for claim in sharing:
-            claim.signals |= overlap
+            claim.signals |= {"length": length} | (_TRANSLATED if pair.is_translated else overlap)
         if not pair.is_english:
             continue
         for name, finding in _findings(
@@ -77,21 +77,20 @@ def check_pair(
                 owner.signals[name] = max(owner.signals.get(name, 0), finding.weight)
             elif task.strict:
                 faults.append(finding if owner.side == "candidate" else finding.reversed())
-        if not task.both_ways:
-            work_out(first)
+        for claim in sharing:
+            work_out(claim)
     return faults
 
 
 def work_out(claim: AlignedClaim) -> None:
-    """Note the claim's numbers that the source doesn't have, but that follow from some it has."""
-    claimed = claim.sentence.quantities
-    if claimed and len(claimed) <= _MOST_WORKED_OUT and claim.pair.is_english:
-        operands = [*claim.pair.question_quantities, *claim.support.focus.quantities]
-        claim.worked_out = [
-            each.span
-            for each in claimed
-            if not (each.incidental or claim.other.values.cover(each)) and derive(each, operands)
-        ]
+    """Note the claim's numbers that the other text doesn't have, but that follow from it."""
+    pair = claim.pair
+    claim.worked_out = [
+        each.span
+        for each in (claim.sentence.quantities if pair.is_english else ())
+        if not claim.other.values.cover(each)
+        and is_worked_out(each, claim.support, pair.question_quantities, both_ways=pair.both_ways)
+    ]
 
 
 def _findings(

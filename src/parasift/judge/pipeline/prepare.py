@@ -77,6 +77,10 @@ class PreparedPair:
         return self.source.language.is_english and self.candidate.language.is_english
 
     @property
+    def is_translated(self) -> bool:
+        return self.source.language != self.candidate.language
+
+    @property
     def is_short(self) -> bool:
         return all(
             len(text.sentences) == 1 or len(text.whole.written) <= _SHORT_CHARACTERS

@@ -78,7 +78,8 @@ def _are_interchangeable(one: Quantity, other: Quantity) -> bool:
     plain = all(each.is_cardinal and not each.incidental for each in (one, other))
     equal = one.covers(other) and other.covers(one)
     rounded = one.rounds_to(other) or other.rounds_to(one)
-    return plain and (equal or rounded) and _unit(one) == _unit(other)
+    # "On Mondays" says more than "on Monday".
+    return plain and (equal or rounded) and _unit(one) == _unit(other) != "weekday"
 
 
 def _unit(quantity: Quantity) -> str:

@@ -9,6 +9,8 @@ from parasift.text.span import Span
 
 # In one short sentence, a few well-chosen synonyms are a fair rewrite.
 _PASSAGE_WORDS = 25
+# With a larger share of its words replaced, it is a new text that happens to be as long.
+_MOST = 0.65
 
 
 def near_copy(source: Passage, candidate: Passage, rewording: float, least: float) -> Finding:
@@ -36,7 +38,7 @@ def check_word_swap(source: Passage, candidate: Passage) -> Iterator[Finding]:
     if not _is_swapped(most, abs(len(old) - len(new)), len(new)):
         return
     replaced, restructured = substitutions(old, new)
-    if _is_swapped(len(replaced), restructured, len(new)):
+    if _is_swapped(len(replaced), restructured, len(new)) and len(replaced) <= _MOST * len(new):
         yield Finding(
             "word_swap",
             [source.words.span(at) for at, _ in replaced],

@@ -11,11 +11,11 @@ from operator import attrgetter
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import CERTAIN, Finding
+from parasift.judge.rules.worked_out import is_worked_out
 from parasift.judge.signals.memo import lazy
 from parasift.judge.signals.negation import negators
 from parasift.text.languages.english.language import English
 from parasift.text.quantities.amounts import CODE, INTERVAL, LABEL
-from parasift.text.quantities.arithmetic import derive
 from parasift.text.quantities.nearness import may_agree, satisfies
 from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import COUNT, DATE, NO_FIGURE, Quantity
@@ -124,6 +124,7 @@ class _Comparison:
     ) -> None:
         self.claim, self.focus, self.is_whole = support.claim, support.focus, support.is_whole
         self.claims, self.both_ways, self.question = claims, both_ways, question
+        self.support = support
 
     @lazy
     def known(self) -> dict[Span, _Placed]:
@@ -180,9 +181,12 @@ class _Comparison:
             rivals, key=lambda each: (each[0], _likeness(each[1], placed)), default=(0, None)
         )
         if not claimed.incidental and self._is_worked_out(claimed):
-            if not (rival and weight == CERTAIN and self._same_place(rival, placed)):
+            is_rivalled = rival and weight == CERTAIN and self._same_place(rival, placed)
+            if self.both_ways or not is_rivalled:
                 return None
             weight = _POSSIBLE
+        elif any(each.covers(claimed) for each in self.question):
+            weight = min(weight, _LIKELY)  # An answer may restate the case that it was asked about.
         if rival and weight:
             return _differs(rival.quantity, claimed, weight)
         if claimed.incidental:
@@ -251,9 +255,7 @@ class _Comparison:
     def _is_worked_out(self, claimed: Quantity) -> bool:
         if claimed.kinds == {COUNT} and claimed.amounts[0].figure in self.list_lengths:
             return True
-        operands = [*self.question, *self.focus.quantities]
-        is_a_table = len(self.claim.quantities) > _FEW
-        return not (self.both_ways or is_a_table) and derive(claimed, operands) is not None
+        return is_worked_out(claimed, self.support, self.question, both_ways=self.both_ways)
 
     @lazy
     def list_lengths(self) -> set[int]:
@@ -266,8 +268,7 @@ class _Comparison:
         opposed = claimed.bound and all(each.bound not in (None, claimed.bound) for each in equal)
         # "Must not exceed 5" agrees with "at most 5".
         if opposed and len(negators(self.claim)) == len(negators(self.focus)):
-            context = self.known[equal[0].span].context & _Placed.of(claimed, self.claim).context
-            weight = CERTAIN if self.both_ways or self.is_restated or context else _LIKELY
+            weight = self._opposition(self.known[equal[0].span], _Placed.of(claimed, self.claim))
             return Finding("number", [equal[0].phrase], [claimed.phrase], weight)
         if claimed.incidental or len(equal) == len(self.focus.quantities):
             return None
@@ -281,6 +282,21 @@ class _Comparison:
                 return None
         exchanged = all(each is not other for each in self.unused)
         return _differs(other.quantity, claimed, CERTAIN if exchanged else _LIKELY)
+
+    def _opposition(self, known: _Placed, claimed: _Placed) -> float:
+        """How sure it is that two opposite limits on one value conflict."""
+        one, other = known.quantity, claimed.quantity
+        # "No later than a day before" is "at least a day before".
+        timed = [
+            bool(_WORDS.IN_TIME.search(each.phrase.of(text.text))) or INTERVAL in each.kinds
+            for each, text in ((one, self.focus), (other, self.claim))
+        ]
+        # "Open under 30" is "closed at 30 or more".
+        is_complement = one.is_strict != other.is_strict and known.before != claimed.before
+        if timed[0] != timed[1] or is_complement:
+            return _POSSIBLE
+        is_about_it = self.both_ways or self.is_restated or known.context & claimed.context
+        return CERTAIN if is_about_it else _LIKELY
 
 
 def _differs(known: Quantity, claimed: Quantity, weight: float) -> Finding:

@@ -13,7 +13,14 @@ import regex
 
 from parasift.text.languages.english.language import ENGLISH
 from parasift.text.languages.english.vocabulary import is_plain_english, knows, may_know
-from parasift.text.languages.known import KIN, LARGE, MULTILINGUAL, ROMANISED_HINDI, SIGNS
+from parasift.text.languages.known import (
+    ALSO_GERMAN,
+    KIN,
+    LARGE,
+    MULTILINGUAL,
+    ROMANISED_HINDI,
+    SIGNS,
+)
 from parasift.text.languages.language import Language
 from parasift.text.languages.sample import ordinary_words, other_script, sample
 
@@ -25,11 +32,11 @@ _FOR_ENGLISH, _FOR_ONE_WORD = 1.0, 2.7
 _FOR_EACH_WORD = 2.0
 _AGAINST_SMALL, _AGAINST_UNKNOWN = 1.5, 2.5
 _TO_TELL_APART = 2.0
+_FOR_GERMAN = 3.0
 _SURE = 20.0
 
 _TERM_CHARACTERS = 60
 
-_GERMAN_NOUN = regex.compile(r"^Die \p{Lu}\p{Ll}+ \p{Ll}")
 _ONLY_HAN = regex.compile(r"[\p{Han}\P{L}]{1,12}")
 
 
@@ -88,15 +95,17 @@ def _weigh(text: str) -> _Evidence:
         if _ONLY_HAN.fullmatch(letters):  # Japanese labels and headings often have no kana.
             odds["ja"] = max(odds["ja"], odds["zh"] - (_SURE if odds["ja"] < -4 else 1))
         return _ranked(odds | {"en": -math.inf})
-    # German's nouns look like names, and what is left of a short sentence can look like English.
-    articles = len(_GERMAN_NOUN.findall(text))
-    if not articles and is_plain_english(text):
+    if is_plain_english(text):
         return _PLAIN_ENGLISH
     words = ordinary_words(text)
+    # German's nouns look like names, and what is left of a short sentence can look like English.
+    if words and ALSO_GERMAN.issuperset(words) and len(text.split()) > len(words) + 1:
+        odds = _detected(text)
+        if odds["de"] == 0 and odds["en"] < -_FOR_GERMAN:
+            return _ranked(odds)
     # Most words of one or two letters are words of many languages.
     telling = [word for word in words if len(word) > 2 or word in SIGNS or not word.isascii()]
     english, signs = sum(map(knows, telling)), sum(map(SIGNS.__contains__, telling))
-    english, signs = english - 3 * articles, signs + articles
     if not telling:
         return _NO_WORDS
     # In three words or more, half will do, if the little ones are English too.

@@ -39,3 +39,8 @@ SIGNS = ROMANISED_HINDI | word_set(
     "você obrigado meu minha het een ik niet jag inte och ang ng mga ko ako ay hindi salamat ya wa "
     "kwa katika sana asante yang saya tidak"
 )
+# Words of English that are common in German too.
+ALSO_GERMAN = word_set(
+    "also alt am an bald bin die fast gut half hat hell im in kind lag man mit nun rot so tot von "
+    "war warm was will"
+)

@@ -314,7 +314,9 @@ class Amounts:
         elif self._token(at) in _BEFORE_UNITS:
             at += 1
         units, end = read_unit(self.tokens, at, self.cased)
-        if not units:
+        # In "two $12 lessons", the sign belongs to the next number.
+        is_next = self._touches(end) and self._token(end)[0].isdecimal() and not self._touches(at)
+        if not units or (is_next and currency_before(self._token(at))):
             return numeral, []
         numeral = with_fraction(self.tokens, replace(numeral, end=end))
         link = self._token(numeral.end)

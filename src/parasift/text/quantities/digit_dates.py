@@ -12,6 +12,8 @@ _DATE = re.compile(
 )
 # With no year, only a leading 0 tells a date from a fraction.
 _DAY_AND_MONTH = re.compile(r"(?<![\w./-])(?=0|\d\d/0)(\d\d)/(\d\d)(?![\w/]|[.-]\d)")
+# "2026-04" is a month, where it can't be the years from 2026 on.
+_YEAR_AND_MONTH = re.compile(r"(?<![\w./-])(19\d\d|20\d\d)-(0[1-9]|1[0-2])(?![\w/]|[.-]\d)")
 _CUE = re.compile(r"[/.-]\d\d?[/.-]\d")
 
 
@@ -21,6 +23,10 @@ def find_digit_dates(text: str) -> Iterator[Quantity]:
         first, second = int(match[1]), int(match[2])
         if dates := _real([Date(None, second, first), Date(None, first, second)]):
             yield Quantity(Span(*match.span()), dates, day_and_month=(first, second))
+    for match in _YEAR_AND_MONTH.finditer(text) if "-" in text else ():
+        year, month = int(match[1]), int(match[2])
+        if (month - year) % 100 > 20 or month == year % 100:
+            yield Quantity(Span(*match.span()), (Date(year, month),))
     if not _CUE.search(text):
         return
     for match in _DATE.finditer(text):

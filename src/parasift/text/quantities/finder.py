@@ -133,3 +133,4 @@ def _qualify(quantity: Quantity, text: str) -> None:
         said = {name for name, found in words.groupdict().items() if found}
         quantity.bound = "upper" if said.isdisjoint(["lower", "lower2", "plus"]) else "lower"
         quantity.bound_span = Span(*words.span())
+        quantity.is_strict = bool(said & {"lower2", "upper2"}) or words[0].strip() in ("<", ">")

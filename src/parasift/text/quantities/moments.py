@@ -25,7 +25,7 @@ _MONTH = (
     rf"|(?:{_SHORT_MONTHS.replace(' ', '|')})\b(?:\.(?= ?\d))?)(?![a-z])"
 )
 _DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?|(?:twenty[- ]|thirty[- ])?(?:{_NTH}))\b"
-_YEAR = r"(?:(?:\s?,?\s+(?:of\s+)?|,)(?P<year>[12]\d{3})\b)?"
+_YEAR = r"(?:(?:\s?,?\s+(?:of\s+)?|,)(?P<year>(?:1[1-9]|2[01])\d\d)\b)?"
 _NAMED_DATES = [
     re.compile(rf"(?<![\w.,:]){_DAY}(?:\s+day)?(?:\s+of)?[\s-]+{_MONTH}{_YEAR}"),
     re.compile(rf"\b{_MONTH}\s*(?:the\s+)?{_DAY}(?![.,:]\d(?!\d{{3}}\b)|%){_YEAR}"),

@@ -16,6 +16,7 @@ from parasift.text.quantities.values import (
 
 # How far a round number may be from its exact value in another unit: 2 miles are 3 km.
 _CONVERSION_SLACK = 0.12
+_FRACTION_SLACK = 0.025
 
 
 def may_agree(one: Quantity, other: Quantity) -> bool:
@@ -33,6 +34,18 @@ def satisfies(known: Quantity, claimed: Quantity) -> bool:
     )
 
 
+def is_same_limit(one: Quantity, other: Quantity) -> bool:
+    """Whether both count whole things, and are as "more than three" and "four or more" are."""
+    if not one.bound or one.bound != other.bound or one.is_strict == other.is_strict:
+        return False
+    strict, inclusive = (one, other) if one.is_strict else (other, one)
+    step = 1 if one.bound == "lower" else -1
+    return one.kinds == other.kinds == {COUNT} and any(
+        figure % 1 == 0 and figure + step == theirs.figure
+        for figure, _, theirs in _figures(strict, inclusive)
+    )
+
+
 def _is_loose(exact: Quantity, loose: Quantity) -> bool:
     if exact.covers(loose):
         return True
@@ -41,7 +54,9 @@ def _is_loose(exact: Quantity, loose: Quantity) -> bool:
     for figure, mine, theirs in _figures(exact, loose):
         gap, size = abs(figure - theirs.figure), abs(theirs.figure)
         round_to = roundness(theirs.figure, loose.step)
-        if loose.bound:
+        if theirs.system == "fraction" and not loose.bound:  # 18% is nearly one in five.
+            close = gap <= min(_FRACTION_SLACK, size / 5)
+        elif loose.bound:
             close = satisfies(exact, loose) and gap < min(round_to, size / 3)
         elif loose.approximate:
             close = not exact.approximate and gap <= min(round_to / 2, size / 5)

@@ -41,7 +41,10 @@ PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4} | {
 _SUFFIXES = word_set("st nd rd th")
 _ARTICLES = ("a", "an")
 _NUMERATORS = CARDINALS | {"a": 1}
-_AFTER_SHARES = word_set("of more less are were is was in to")
+_AFTER_SHARES = word_set(
+    "of more less fewer are were is was in to at off higher lower shorter longer smaller larger "
+    "bigger cheaper faster slower"
+)
 _PERIODS = word_set("minutes hours days weeks months years")
 # The tokens with which a whole number can go on, but for the digits of "2 1/2".
 _SEQUELS = frozenset([*PARTS, *SCALES, "-", "and", "in", "out"])

@@ -44,6 +44,8 @@ class Quantity:
     readings: tuple[Amount | Date, ...]
     bound: Literal["lower", "upper"] | None = None
     bound_span: Span | None = None
+    is_strict: bool = False
+    """Whether the bound leaves the value itself out, as "under" does and "up to" doesn't."""
     approximate: bool = False
     incidental: bool = False
     """Words like "one", "both" and "daily" often have no counterpart in a faithful rewrite."""

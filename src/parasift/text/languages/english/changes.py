@@ -1,4 +1,4 @@
-"""The English words that turn the sense of a number, and that list several things."""
+"""The English words that turn the sense of a number, relate it to another, or list things."""
 
 import re
 
@@ -8,4 +8,15 @@ FALLS = stem_set(
     "fall drop decline decrease lose loss down lower less shrink cut reduce reduction deficit "
     "contract slip below owe debt"
 )
+# Around a number that is a difference, a total or a share of others.
+BEFORE_RELATIVE = re.compile(
+    r"\b(?:by|up|down|plus|another|extra|additional|further|all but|(?:total|average)\w*(?: of)?)"
+    r" (?:(?:about|around|roughly|nearly|almost) )?$",
+    re.IGNORECASE,
+)
+AFTER_RELATIVE = re.compile(
+    r" (?:more|less|fewer|extra|higher|lower|cheaper|dearer|longer|shorter|earlier|later|older"
+    r"|younger|off|short|over|under|apiece|altogether|combined|in (?:all|total)|each(?! \w))\b"
+)
+IN_TIME = re.compile(r"\b(?:earlier|later)\b")
 LIST = re.compile(r"[^,.;:]{1,40}(?:, [^,.;:]{1,40}?){0,11},? (?:and|or) ")
