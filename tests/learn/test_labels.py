@@ -111,3 +111,9 @@ def test_msrp_reads_with_no_options(data):
     with open_pairs(data / "msrp" / "msr_paraphrase_train.txt") as file:
         rows = read_labelled(file)
     assert (len(rows.pairs), rows.labels.sum()) == (4076, 2753)
+
+
+@pytest.mark.parametrize("totals", ["Total,,1", ",Sum:,7"])
+def test_a_last_row_of_totals_is_no_label(read, totals):
+    rows = read(f"{table('label', 1, 0, 0)}\n{totals}")
+    assert (rows.labels.tolist(), rows.has_totals) == ([True, False, False], True)

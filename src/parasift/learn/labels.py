@@ -40,6 +40,7 @@ LABEL_NAMES = re.compile(
     "|(?:is)?(?:paraphrase|duplicate|accept(?:ed)?|approved|good|ok|correct|valid|faithful)"
 )
 _SAMPLE_ROWS = 100
+_TOTALS = re.compile(r"(?:(?:grand )?totals?|sum|average|mean|count)?:?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,8 @@ class Labelled:
     text_columns: TextColumns | None = None
     spans: list[object] | None = None
     """The cells of a column `spans`, which marks the wrong words of bad rows."""
+    has_totals: bool = False
+    """Whether the file's last row, which is left out, only sums up the others."""
 
     def check_task(self, task: str) -> None:
         """Stop if the rows are answers over passages, and the task is another."""
@@ -90,6 +93,8 @@ def read_labelled(
     if not rows:
         raise InputError(f"{file.name}: has no rows.\nGive a table of labelled pairs.")
     label_column = file.column(label, "--label") if label else _usual_column(file, rows)
+    has_totals = _is_totals(rows[-1])
+    rows = rows[:-1] if has_totals else rows
     marks = [_label(row, label_column) for row in rows]
     kept = [row for row, mark in zip(rows, marks, strict=True) if mark is not None]
     if not kept:
@@ -111,6 +116,7 @@ def read_labelled(
         label_column=str(label_column),
         group_column=str(grouping) if grouping else None,
         text_columns=file.text_columns,
+        has_totals=has_totals,
         spans=[row.cells.get("spans") for row in kept] if "spans" in file.columns else None,
     )
 
@@ -120,7 +126,17 @@ def reading_notes(file: PairFile, rows: Labelled) -> list[str]:
     notes = [f"Read {rows.name} ({file.text_columns}, label: {rows.label_column}).", *file.notes]
     if rows.unlabelled:
         notes.append(f"Rows skipped for a blank label: {rows.unlabelled:,}.")
+    if rows.has_totals:
+        notes.append("The last row holds totals, and was left out.")
     return notes
+
+
+def _is_totals(row: PairRow) -> bool:
+    """A spreadsheet's sum of the labels can look like one more label."""
+    texts = [_plain(text) for text in (row.pair.source, row.pair.candidate)]
+    return all(_TOTALS.fullmatch(text) for text in texts) and any(
+        _TOTALS.fullmatch(word) for word in map(_plain, row.cells.values()) if word
+    )
 
 
 def _plain(value: Any) -> str:
