@@ -1,6 +1,7 @@
 """What an adapter learns from."""
 
-from collections.abc import Mapping
+import random
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -40,3 +41,22 @@ class Example:
         labels = {_SWAPPED.get(name, name): value for name, value in self.labels.items()}
         regions = tuple(each._replace(segment=1 - each.segment) for each in self.regions)
         return Example(self.second, self.first, labels, regions)
+
+
+def in_turns(
+    examples: list[Example],
+    times: float,
+    chance: random.Random,
+    may_swap: Callable[[Example], bool],
+) -> list[Example]:
+    """Each `times` times. One that `may_swap` is either way round at first, and then turned."""
+
+    def turned(example: Example) -> Example:
+        return example.swapped() if may_swap(example) else example
+
+    turn = [chance.choice([each, turned(each)]) for each in chance.sample(examples, len(examples))]
+    chosen: list[Example] = []
+    while len(chosen) < times * len(examples):
+        chosen += turn
+        turn = list(map(turned, turn))
+    return chosen[: round(times * len(examples))]

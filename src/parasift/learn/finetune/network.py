@@ -57,6 +57,15 @@ class AdaptedNetwork(nn.Module):
             parameter.requires_grad_(not name.startswith(fixed))
         learning = [each for each in self._trained.values() if each.requires_grad]
         self.adapter_parameters = nn.ParameterList(learning)
+        table = self._frozen["deberta.encoder.rel_embeddings.weight"]
+        self._positions = self._norm(table, "deberta.encoder.LayerNorm").to(self._fast)
+        self._projected_positions = {
+            name.removesuffix(".weight"): self._frozen_dense(
+                self._positions, name.removesuffix(".weight")
+            )
+            for name in weights
+            if name.endswith(("key_proj.weight", "query_proj.weight"))
+        }
 
     def adapter(self) -> Weights:
         """What was trained, as `merge_adapter` takes it."""
@@ -66,14 +75,12 @@ class AdaptedNetwork(nn.Module):
         length = ids.shape[1]
         padding = torch.where(ids == 0, -1e9, 0.0)[:, None, None, :].to(self._fast)
         hidden = self._norm(self._frozen[WORD_EMBEDDINGS][ids], "deberta.embeddings.LayerNorm")
-        table = self._frozen["deberta.encoder.rel_embeddings.weight"]
         reach = len(self._rows) // 2
         distances = torch.arange(1 - length, length + 1, device=ids.device)
-        in_use = self._rows[torch.stack([-distances, distances]).clamp(-reach, reach) + reach]
-        positions = self._norm(table[in_use], "deberta.encoder.LayerNorm").to(self._fast)
+        rows = self._rows[torch.stack([-distances, distances]).clamp(-reach, reach) + reach]
         for index in range(self._config["num_hidden_layers"]):
             name = f"deberta.encoder.layer.{index}"
-            context = self._attention(hidden, positions, padding, f"{name}.attention.self")
+            context = self._attention(hidden, rows, padding, f"{name}.attention.self")
             hidden = self._residual(hidden, context, f"{name}.attention.output")
             wide = functional.gelu(self._dense(hidden, f"{name}.intermediate.dense"))
             hidden = self._residual(hidden, wide, f"{name}.output")
@@ -81,18 +88,25 @@ class AdaptedNetwork(nn.Module):
         head = self._trained[MARKER_WEIGHT], self._trained[MARKER_BIAS]
         return functional.linear(pooled, *head)
 
-    def _attention(self, hidden: Tensor, positions: Tensor, padding: Tensor, name: str) -> Tensor:
+    def _attention(self, hidden: Tensor, rows: Tensor, padding: Tensor, name: str) -> Tensor:
         heads = self._config["num_attention_heads"]
         hidden = hidden.to(self._fast)
 
-        def project(vectors: Tensor, part: str) -> Tensor:
-            projected = self._dense(vectors, f"{name}.{part}_proj")
-            return projected.view(*vectors.shape[:2], heads, -1).transpose(1, 2)
+        def by_head(vectors: Tensor) -> Tensor:
+            return vectors.view(*vectors.shape[:2], heads, -1).transpose(1, 2)
 
-        query, key, value = (project(hidden, part) for part in ("query", "key", "value"))
+        def positions(wanted: Tensor, part: str) -> Tensor:
+            layer = f"{name}.{part}_proj"
+            frozen = self._projected_positions[layer][wanted]
+            return by_head(self._adapted(frozen, self._positions[wanted], layer)[None]) * scale
+
+        query, key, value = (
+            by_head(self._dense(hidden, f"{name}.{part}_proj"))
+            for part in ("query", "key", "value")
+        )
         scale = 1 / math.sqrt(3 * query.shape[-1])
-        to_position = _by_token(query @ (project(positions[:1], "key") * scale).mT)
-        from_position = _by_token(key @ (project(positions[1:], "query") * scale).mT).mT
+        to_position = _by_token(query @ positions(rows[0], "key").mT)
+        from_position = _by_token(key @ positions(rows[1], "query").mT).mT
         bias = (to_position + from_position + padding).contiguous()
         context = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
         return context.transpose(1, 2).flatten(2)
@@ -102,11 +116,17 @@ class AdaptedNetwork(nn.Module):
 
     def _dense(self, hidden: Tensor, name: str) -> Tensor:
         flat = hidden.reshape(-1, hidden.shape[-1]).to(self._fast)
-        base = functional.linear(flat, self._frozen[f"{name}.weight"], self._frozen[f"{name}.bias"])
+        output = self._adapted(self._frozen_dense(flat, name), flat, name)
+        return output.view(*hidden.shape[:-1], -1)
+
+    def _frozen_dense(self, flat: Tensor, name: str) -> Tensor:
+        return functional.linear(flat, self._frozen[f"{name}.weight"], self._frozen[f"{name}.bias"])
+
+    def _adapted(self, frozen_output: Tensor, flat: Tensor, name: str) -> Tensor:
         if name + DOWN in self._trained:
             down, up = (self._trained[name + part].to(self._fast) for part in (DOWN, UP))
-            base.addmm_(flat @ down.T, up.T)
-        return base.view(*hidden.shape[:-1], -1)
+            frozen_output.addmm_(flat @ down.T, up.T)
+        return frozen_output
 
     def _norm(self, hidden: Tensor, name: str) -> Tensor:
         gain, bias = self._frozen[f"{name}.weight"], self._frozen[f"{name}.bias"]

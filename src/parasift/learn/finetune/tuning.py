@@ -26,7 +26,7 @@ from parasift.judge.tasks import Task
 from parasift.learn.classifiers.cross_validation import assign_folds
 from parasift.learn.classifiers.crowd import crowd_model, crowd_rows
 from parasift.learn.classifiers.training import check_learnable
-from parasift.learn.finetune.examples import Example
+from parasift.learn.finetune.examples import Example, in_turns
 from parasift.learn.finetune.examples_from_labels import examples_of, wrong_spans
 from parasift.learn.labels import Labelled
 from parasift.learn.progress import Watch
@@ -98,7 +98,7 @@ class Tuning:
             examples += examples_of(pair, bool(rows.labels[at]), wrong, task, start)
         if not examples:
             raise _nothing_to_learn(rows)
-        turns = _in_turns(examples, self.epochs, self.seed, swap=task.both_ways)
+        turns = in_turns(examples, self.epochs, random.Random(self.seed), lambda _: task.both_ways)
         schedule = Schedule(_BATCH, _LEARNING_RATE, seed=self.seed, lowest_layer=_LOWEST_LAYER)
         run = Finetuning(adapter.base, adapter.weights(), turns, schedule, checkpoints)
         label = f"Fine-tuning on the {run.device_name}"
@@ -136,19 +136,6 @@ class Tuning:
             raise _nothing_to_learn(rows)
         model = crowd_model(features, matrix[asked], labels, rows.pairs, Path(rows.name).name)
         replace(model, strict=self.start).save(folder)
-
-
-def _in_turns(examples: list[Example], epochs: float, seed: int, *, swap: bool) -> list[Example]:
-    """Each `epochs` times. With `swap`, either way round at first, and turned each time."""
-    chance = random.Random(seed)
-    turn = chance.sample(examples, len(examples))
-    if swap:
-        turn = [chance.choice([each, each.swapped()]) for each in turn]
-    turns: list[Example] = []
-    while len(turns) < epochs * len(examples):
-        turns += turn
-        turn = [each.swapped() if swap else each for each in turn]
-    return turns[: round(epochs * len(examples))]
 
 
 def _nothing_to_learn(rows: Labelled) -> InputError:
