@@ -45,6 +45,13 @@ LAYOUTS = {
     },
     "retrieval chain": {"input": ASKED, "context": DOCUMENTS, "answer": ANSWER},
     "RetrievalQA": {"query": ASKED, "result": ANSWER, "source_documents": DOCUMENTS},
+    "RetrievalQA on examples": {
+        "query": ASKED,
+        "answer": WANTED,
+        "result": ANSWER,
+        "source_documents": DOCUMENTS,
+    },
+    "graded": {"question": ASKED, "contexts": PASSAGES, "answer": ANSWER, "result": "pass"},
     "serialised documents": {
         "question": ASKED,
         "docs": [{"lc": 1, "type": "constructor", "kwargs": each} for each in DOCUMENTS],
@@ -160,10 +167,23 @@ TURNS = [("system", "Be brief."), ("user", "Hi."), ("assistant", "Hello."), ("us
         {"conversations": chat(("human", WANTED), ("gpt", ANSWER), role="from", content="value")},
         {"prompt": chat(*TURNS[:1], ("user", WANTED)), "completion": chat(("assistant", ANSWER))},
         {"messages": chat(*TURNS[:1], ("user", WANTED)), "response": ANSWER},
+        {"messages": chat(*TURNS), "response": ANSWER},
+        {"prompt": chat(*TURNS), "completion": chat(("assistant", ANSWER))},
+        {
+            "messages": [
+                {"type": "human", "data": {"content": WANTED}},
+                {"type": "constructor", "kwargs": {"type": "ai", "content": ANSWER}},
+            ]
+        },
     ],
 )
 def test_a_chat_gives_its_last_exchange(row, save):
     assert pairs_in(save("a.jsonl", lines(row))) == [Pair(WANTED, ANSWER)]
+
+
+def test_messages_in_a_row_are_one_turn(save):
+    row = {"messages": chat(("user", WANTED), ("user", "Reword it."), ("assistant", ANSWER))}
+    assert pairs_in(save("a.jsonl", lines(row))) == [Pair(f"{WANTED}\n\nReword it.", ANSWER)]
 
 
 def test_a_message_is_chosen_by_its_role(save):
@@ -186,7 +206,7 @@ def test_what_tools_said_are_the_passages(save):
 
 
 def request(key):
-    body = {"messages": chat(TURNS[0], ("user", f"Text {key}."))}
+    body = {"messages": chat(*TURNS[:3], ("user", f"Text {key}."))}
     return {"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}
 
 
@@ -205,8 +225,9 @@ def test_a_batch_is_joined_by_id_and_its_failures_are_named(save):
         result("a", "A."),
         result("f", output=said),
         result("g", choices=[{"message": {"content": None}, "finish_reason": "content_filter"}]),
+        result("h", output=said[:1], incomplete_details={"reason": "max_output_tokens"}),
     ]
-    files = save("in.jsonl", lines(*map(request, "abcdefg"))), save("out.jsonl", lines(*results))
+    files = save("in.jsonl", lines(*map(request, "abcdefgh"))), save("out.jsonl", lines(*results))
     for one, other in (files, files[::-1]):
         with open_pairs(one, candidate_file=other) as file:
             assert [(row.source, row.failure or row.candidate) for row in file] == [
@@ -218,6 +239,7 @@ def test_a_batch_is_joined_by_id_and_its_failures_are_named(save):
                 ("Text e.", "It has no result. The batch's error file may say why."),
                 ("Text f.", "F."),
                 ("Text g.", "It ended with no text (finish_reason: content_filter)."),
+                ("Text h.", "It ended with no text (finish_reason: max_output_tokens)."),
             ]
 
 

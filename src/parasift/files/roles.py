@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from parasift.errors import InputError
-from parasift.files.chats import Role
+from parasift.files.chats import PromptRole, Role
 from parasift.files.columns import Column, find_column, fold, leaf_columns, listed, match_column
 from parasift.files.table import Table
 from parasift.files.text_columns import TextColumns
@@ -35,8 +35,7 @@ _CONTEXTS = [
 _ANSWERS = [
     re.compile("actualoutput|(?:generated|predicted|model|llm)(?:answer|response|output)"),
     re.compile("response|output|outputtext|prediction|completion|generation"),
-    re.compile("answer"),
-    re.compile("result"),
+    re.compile("answer|result"),
 ]
 _QUESTION = re.compile("(?:user)?(?:question|query)|userinput")
 _PROMPT = re.compile("input|prompt|instruction")
@@ -88,6 +87,8 @@ def find_texts(table: Table, sample: Sample, wanted: Wanted) -> TextColumns:
     finder = _Finder(table, sample, leaves, list(named))
     answered = None if source else finder.answer_over_contexts(candidate, bool(question))
     texts = answered or finder.pair(source, candidate)
+    if not candidate and "custom_id" in table.columns and texts[1].steps[0] == "body":
+        raise _half_a_batch(table.name)  # Any reply in a request is an example.
     has_contexts = bool(answered) or _matches(texts[0], *_CONTEXTS[:3])
     question = question or finder.questions(texts, or_prompts=has_contexts)
     if not source and question and _name(texts[0]) == "reference":
@@ -96,13 +97,22 @@ def find_texts(table: Table, sample: Sample, wanted: Wanted) -> TextColumns:
             f"Add a column `contexts`, or compare the two answers with --source {texts[0]}"
         )
     return TextColumns(
-        *texts,
-        question=question[0] if question else None,
+        _before(texts[1], texts[0]),
+        texts[1],
+        question=_before(texts[1], question[0]) if question else None,
         found_contexts=bool(answered),
         spells_lists=has_contexts or table.format in ("csv", "tsv", "xlsx"),
         joins_with_bars=has_contexts and _name(texts[1]) == "actualoutput",
         has_guards=table.format in ("csv", "tsv"),
     )
+
+
+def _before(candidate: Column, column: Column) -> Column:
+    """A conversation that doesn't hold the candidate is its prompt, and is read to the end."""
+    *path, last = column.steps
+    if isinstance(last, Role) and candidate.steps[: len(path)] != tuple(path):
+        return Column((*path, PromptRole(last)))
+    return column
 
 
 def usual_question(names: Iterable[str]) -> Column | None:
@@ -143,10 +153,12 @@ class _Finder:
             return None
         free = _outside(self._free, contexts)
         found = ([each for each in free if _matches(each, kind)] for kind in _ANSWERS)
-        answers = candidate or next(filter(None, found), self._spoken_by("assistant"))
+        answers = candidate or next(filter(None, found), self._replies())
         if not (answers or others):
             is_sure = not prompts or _matches(source[0], *_CONTEXTS[:2])
             answers = [c for c in self._usual(_CANDIDATE) if is_sure or _name(c) == "candidate"]
+        if len(answers) > 1 and list(map(_name, answers)).count("result") == 1:
+            answers = self._answer_or_result(answers, source[0])
         if len(answers) > 1:
             raise self._ambiguity(source, answers)
         return (source[0], answers[0]) if answers else None
@@ -159,7 +171,7 @@ class _Finder:
         sources = source or self._sources()
         if not source and (not sources or self._table.format == "batch"):
             sources = self._varied_system() + (sources or self._spoken_by("user"))
-        candidates = candidate or self._usual(_CANDIDATE) or self._spoken_by("assistant")
+        candidates = candidate or self._usual(_CANDIDATE) or self._replies()
         if len(sources) == len(candidates) == 1:
             return sources[0], candidates[0]
         own_source = source or [leaf for leaf in sources if _name(leaf) == "source"]
@@ -202,6 +214,21 @@ class _Finder:
     def _spoken_by(self, role: str) -> list[Column]:
         return [c for c in self._free if isinstance(c.steps[-1], Role) and c.steps[-1] == role]
 
+    def _replies(self) -> list[Column]:
+        """Those in a `prompt` are examples or earlier turns, where another column has replies."""
+        replies = self._spoken_by("assistant")
+        return [each for each in replies if not _PROMPT.fullmatch(str(each.steps[0]))] or replies
+
+    def _answer_or_result(self, both: list[Column], source: Column) -> list[Column]:
+        """LangChain's RetrievalQA adds its `result` beside the reference `answer` that it got.
+
+        Elsewhere a `result` is a grade, unless it holds sentences.
+        """
+        results = [each for each in both if _name(each) == "result"]
+        if not self._prose(results):
+            return _outside(both, results)
+        return results if _name(source) == "sourcedocuments" else both
+
     def _varied_system(self) -> list[Column]:
         """A system message that differs from row to row may be what holds the source."""
         systems = self._spoken_by("system")
@@ -230,10 +257,7 @@ class _Finder:
     def _ambiguity(self, sources: list[Column], candidates: list[Column]) -> InputError:
         name, leaves = self._table.name, self._leaves
         if "custom_id" in self._table.columns and not (sources and candidates):
-            return InputError(
-                f"{name}: is one half of a batch, and a pair needs the other too.\n"
-                "Give both files: parasift filter requests.jsonl results.jsonl"
-            )
+            return _half_a_batch(name)
         if len(leaves) < 2:
             found = f"only one column ({listed(leaves)})" if leaves else "no columns"
             return InputError(
@@ -248,6 +272,13 @@ class _Finder:
             f"Name them: --source {shlex.quote(listed(source) or 'COL')} "
             f"--candidate {shlex.quote(listed(candidate) or 'COL')}"
         )
+
+
+def _half_a_batch(name: str) -> InputError:
+    return InputError(
+        f"{name}: is one half of a batch, and a pair needs the other too.\n"
+        "Give both files: parasift filter requests.jsonl results.jsonl"
+    )
 
 
 def _name(column: Column) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from parasift.errors import InputError
 from parasift.files.cells import as_text
-from parasift.files.chats import said_by, text_of
+from parasift.files.chats import PromptRole, said_by, text_of
 from parasift.files.columns import Column
 from parasift.files.table import Row, Table
 
@@ -59,6 +59,7 @@ def failure_of(cells: Mapping[str, Any]) -> str | None:
     if status not in (None, 200):
         return f"The server's status was {as_text(status)}."
     ending = Column(("response", "body", "choices", 0, "finish_reason")).get(cells)
+    ending = ending or _at(cells, "response", "body", "incomplete_details", "reason")
     if ending not in (None, "stop") and not _reply(cells):
         return f"It ended with no text (finish_reason: {as_text(ending)})."
     return None
@@ -76,8 +77,8 @@ def _asked(request: Mapping[str, Any]) -> tuple[Any, Any]:
     """The system's and the user's text, for chat completions, responses or plain completions."""
     fields = (_at(request, "body", key) for key in ("messages", "input", "prompt"))
     given = next(filter(None, fields), None)
-    system = said_by("system", given) or _at(request, "body", "instructions")
-    return system, said_by("user", given) or (given if isinstance(given, str) else None)
+    system = said_by(PromptRole("system"), given) or _at(request, "body", "instructions")
+    return system, said_by(PromptRole("user"), given) or (given if isinstance(given, str) else None)
 
 
 def _reply(result: Mapping[str, Any]) -> Any:
