@@ -93,6 +93,16 @@ def test_best_chooses_for_variety_in_wording_and_structure():
     assert [each.reasons for each in chosen] == [[], ["duplicate"], *[["outranked"]] * 2, [], []]
     assert keep_best(pairs[::-1], sound(*candidates.values())[::-1], 3)[3].reasons == ["outranked"]
     assert all(keep_best(pairs, sound(*candidates.values()), 1, groups=range(6)))
+    assert all(keep_best(pairs, sound(*candidates.values()), 1, groups=np.full(6, np.nan)))
+
+
+def test_near_copies_are_seen_in_scripts_without_spaces():
+    text = "渡船在黎明时分离开北码头船上载着四十只羊和一架钢琴"
+    pairs = [
+        ("渡船", each) for each in (text, text.replace("羊", "牛"), "大雾在第一个浮标之前就降临了")
+    ]
+    assert list(map(bool, keep_best(pairs, sound(0.9, 0.8, 0.7), 3))) == [True, False, True]
+    assert list(map(bool, exclude_copies(pairs, sound(1, 1, 1), [text]))) == [False, False, True]
 
 
 def test_best_looks_past_a_thousand_repeats():

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
+import regex
 
 from parasift.features.rewording import rewording
 from parasift.text.cleaning import clean
-from parasift.text.words import split_words
+from parasift.text.scripts import ANY_WORD
+from parasift.text.words import Words
 
 # Under this much rewording two texts are alike: it is about one changed word in six.
 _ALIKE = 0.3
@@ -24,12 +26,19 @@ _SPELLED_OUT = re.compile(
     r"|(i|you|he|she|it|we|they|that|there|what|who|where|how) (am|is|are|will|would|have)"
     r"(?! not\b))\b"
 )
+# In these scripts a whole clause would be one word.
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"
+)
 _ENDINGS = {"am": "m", "is": "s", "are": "re", "will": "ll", "would": "d", "have": "ve"}
 
 
 def words_of(text: str) -> list[str]:
     """Blind to case, accents, punctuation, contractions and look-alike letters."""
-    spaced = " ".join(word.key for word in split_words(clean(text).text))
+    plain = clean(text).text
+    if not plain.isascii():
+        plain = _UNSPACED.sub(lambda run: f" {' '.join(ANY_WORD.findall(run[0]))} ", plain)
+    spaced = " ".join(Words.of(plain).keys)
     return _SPELLED_OUT.sub(_contracted, spaced).replace("'", "").split()
 
 

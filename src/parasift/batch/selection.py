@@ -47,7 +47,7 @@ def keep_best(
         raise InputError(f"The number to keep must be a whole number from 1, not {n!r}.")
     judged = _numbered(pairs, verdicts)
     rows = [row for row, _ in judged]
-    keys = list(map(source_group, rows) if groups is None else map(as_text, groups))
+    keys = list(map(source_group, rows) if groups is None else map(_group_name, groups))
     if len(keys) != len(rows):
         raise InputError(f"There are {len(rows):,} pairs, but {len(keys):,} group keys.")
     by_place = {row.where: key for row, key in zip(rows, keys, strict=True)}
@@ -73,6 +73,11 @@ def exclude_copies(
             (as_text(text), f"number {at} of those excluded") for at, text in enumerate(texts, 1)
         )
     return [exclusions.applied(row.pair, verdict) for row, verdict in _numbered(pairs, verdicts)]
+
+
+def _group_name(key: object) -> str:
+    """A frame's missing value is blank, and so no group."""
+    return "" if not isinstance(key, str) and str(key) in ("nan", "<NA>", "NaT") else as_text(key)
 
 
 def _numbered(pairs: Iterable[Pair | Sequence[str]], verdicts: Iterable[Verdict]) -> list[Judged]:
