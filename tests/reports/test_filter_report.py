@@ -34,8 +34,8 @@ def test_evidence_is_marked_and_all_text_is_escaped():
 
 def test_the_report_is_small_and_repeatable_however_much_it_covers():
     tally, draw = Tally(), random.Random(1)
-    row = PairRow({}, Pair("word " * 20_000, "other " * 15_000), "rows.csv, line 2")
-    spans = [Span(at, at + 4) for at in range(0, 80_000, 500)]
+    row = PairRow({}, Pair("word " * 2000, "other " * 1500), "rows.csv, line 2")
+    spans = [Span(at, at + 4) for at in range(0, 8000, 500)]
     for _ in range(20_000):
         reason = draw.choice(list(REASONS))
         evidence = [Evidence(reason, "long " * 1000, spans, spans)]

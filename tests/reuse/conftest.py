@@ -14,9 +14,12 @@ def example():
 
 
 @pytest.fixture(scope="session")
-def detect():
-    readers = {model: Reader(model) for model in ("default", "lexical")}
+def readers():
+    return {model: Reader(model) for model in ("default", "lexical")}
 
+
+@pytest.fixture(scope="session")
+def detect(readers):
     def run(suspicious, sources=None, *, model="lexical", **options):
         return Request.checked(suspicious, sources, **options).run(readers[model])
 

@@ -33,8 +33,14 @@ PIECES = st.sampled_from(
 TEXTS = st.lists(PIECES, max_size=25).map("".join)
 
 
-@settings(max_examples=120)
-@given(TEXTS, TEXTS, TEXTS)
+# With a sentence to copy, few examples pass for lack of a match.
+COPIES = st.tuples(TEXTS, TEXTS).map(
+    "The ferry left the north quay at dawn with forty sheep and a piano on board. ".join
+)
+
+
+@settings(max_examples=50)
+@given(TEXTS, COPIES, TEXTS)
 def test_matches_lie_in_the_texts_and_never_overlap(before, shared, ignored):
     texts = f"{before}{shared} One", f"{shared}{before[:40]} Two"
     options = {"ignore": {"task": ignored[:60]}, "threshold": 0.1, "model": "lexical"}

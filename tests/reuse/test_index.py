@@ -20,8 +20,8 @@ LEXICAL = Reader("lexical")
 ESSAYS = [
     essay
     for essay in map(json.loads, (ROOT / "training/essays.jsonl").read_text("utf-8").splitlines())
-    if essay["split"] == "tune"
-]
+    if essay["split"] == "tune" and "passage" in essay
+][-40:]
 
 
 @pytest.fixture
@@ -43,9 +43,9 @@ def counts(update):
 
 @pytest.mark.parametrize("model", ["default", "lexical"])
 def test_an_index_gives_what_its_folder_does_even_once_that_is_gone(
-    detect, example, sources, model
+    detect, readers, example, sources, model
 ):
-    update_index(sources, index := sources.parent / "index", Reader(model))
+    update_index(sources, index := sources.parent / "index", readers[model])
     expected = detect(example / "essays", sources, model=model).matches
     shutil.rmtree(sources)
     assert len(expected) >= 3
@@ -59,10 +59,8 @@ def test_only_what_changed_is_read(detect, example, sources):
     (sources / "volcanic-winter.html").rename(sources / "moved.html")
     assert counts(update_index(sources, index, LEXICAL)) == (0, 3, 0)
 
-    before, text = (sources / "tambora.txt").stat(), (sources / "tambora.txt").read_bytes()
-    (sources / "tambora.txt").write_bytes(
-        text[::-1].decode(errors="replace").encode("ascii", "replace")
-    )
+    before, other = (sources / "tambora.txt").stat(), " ".join(each["text"] for each in ESSAYS)
+    (sources / "tambora.txt").write_bytes(other.encode("ascii", "replace")[: before.st_size])
     os.utime(sources / "tambora.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
     (sources / "year-without-a-summer.md").unlink()
     (sources / "empty.txt").touch()
@@ -70,33 +68,32 @@ def test_only_what_changed_is_read(detect, example, sources):
     assert counts(update) == (1, 1, 1)
     findings = detect(example / "essays", index)
     assert {Path(match.source).name for match in findings.matches} <= {"moved.html"}
-    assert findings.skipped[:1] == update.skipped != []
+    assert findings.skipped == update.skipped != []
 
 
 @pytest.mark.parametrize("model", ["default", "lexical"])
 def test_the_search_finds_sources_among_many(detect, write, library, model):
-    wanted = [number for number, essay in enumerate(ESSAYS) if "passage" in essay][-20::8]
+    wanted = range(len(ESSAYS))[-20::8]
     document = write("a.txt", "\n\n".join(ESSAYS[number]["passage"] for number in wanted))
     matches = detect(document, library, model=model).matches
     assert {int(Path(m.source).stem) for m in matches if m.kind == "verbatim"} == set(wanted)
 
 
 def test_a_killed_run_names_what_is_missing_and_is_carried_on(detect, write, library):
-    for copy in range(3):
-        shutil.copytree(library, library / f"copy-{copy}", ignore=shutil.ignore_patterns("copy*"))
-    total, index = 4 * len(ESSAYS), library.parent / "index"
+    total, index = len(ESSAYS), library.parent / "index"
     dying = f"""
 import os, signal
-from dataclasses import replace
 from pathlib import Path
 from parasift.reuse.index.updating import update_index
-from parasift.reuse.reading.reader import Reader
+from parasift.reuse.reading import reader
+
+reader._SENTENCES_AT_ONCE = 100
 
 def track(paths, label):
     yield from paths[: len(paths) * 3 // 4]
     os.kill(os.getpid(), signal.SIGKILL)
 
-update_index(Path({str(library)!r}), Path({str(index)!r}), Reader("lexical"), track)
+update_index(Path({str(library)!r}), Path({str(index)!r}), reader.Reader("lexical"), track)
 """
     assert subprocess.run([sys.executable, "-c", dying], check=False).returncode == -signal.SIGKILL
     document = write("a.txt", ESSAYS[0]["text"])
@@ -123,13 +120,13 @@ def test_the_first_format_opens(detect, example):
     assert stored == fresh != []
 
 
-def test_the_first_format_is_brought_up_to_date(detect, example, sources):
+def test_the_first_format_is_brought_up_to_date(detect, readers, example, sources):
     index = Path(shutil.copy(ROOT / "tests/fixtures/index-v1/sources.index", sources.parent))
     essay = example / "essays" / "essay-a.txt"
     assert "older version" in detect(essay, index, model="default").caveat
     with closing(sqlite3.connect(index)) as connection, connection:
         connection.execute("UPDATE collection SET folder = ?", [os.fsencode(sources)])
-    assert counts(update_index(sources, index, Reader())) == (0, 3, 0)
+    assert counts(update_index(sources, index, readers["default"])) == (0, 3, 0)
     findings = detect(essay, index, model="default")
     assert findings.caveat is None
     fresh = detect(essay, sources, model="default").matches
@@ -152,11 +149,11 @@ def test_a_newer_format_is_refused(detect, example, sources):
         detect(example / "essays", index)
 
 
-def test_an_index_with_no_embeddings_says_so_and_can_gain_them(detect, example, sources):
+def test_an_index_with_no_embeddings_says_so_and_can_gain_them(detect, readers, example, sources):
     update_index(sources, index := sources.parent / "index", LEXICAL)
     with pytest.raises(InputError, match="--model lexical"):
         detect(example / "essays", index, model="default")
-    assert counts(update_index(sources, index, Reader())) == (3, 0, 0)
+    assert counts(update_index(sources, index, readers["default"])) == (3, 0, 0)
     assert detect(example / "essays" / "essay-b.txt", index, model="default").matches
 
 

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pypdfium2
 import pytest
+from lxml import html
 from playwright.sync_api import expect
 
 from parasift.reuse.report.page import write_report
@@ -214,20 +215,30 @@ def test_a_book_is_folded_on_screen_and_every_passage_prints(page, report):
     assert all(words in printed for words in ("neighbouring", "killed", "The end."))
 
 
-def test_a_class_in_which_all_match_all_stays_small_and_says_what_it_leaves_out(page, report):
-    texts = {f"essay-{number:03}.txt": f"{TASK} {'Own words. ' * 200}" for number in range(200)}
+def all_match_all(size):
+    texts = {f"essay-{number:03}.txt": f"{TASK} {'Own words. ' * 200}" for number in range(size)}
     matches = [
         Match(*both, 0, len(TASK), 0, len(TASK), 1.0, "verbatim") for both in combinations(texts, 2)
     ]
     checked = {path: len(text) for path, text in texts.items()}
-    path = report(matches=matches, texts=texts, checked=checked, mutual=True)
+    return {"matches": matches, "texts": texts, "checked": checked, "mutual": True}
+
+
+def test_a_class_in_which_all_match_all_stays_small(report):
+    path = report(**all_match_all(200))
     assert path.stat().st_size < 6_000_000
-    page.goto(path.as_uri())
-    left_out = len(matches) - page.locator(".pair").count()
+    assert len(html.parse(path).xpath("//*[@id='ranking']//tbody/tr[.//a]")) == 200
+
+
+def test_a_long_report_says_what_it_leaves_out_and_reaches_each_document(page, report, monkeypatch):
+    monkeypatch.setattr("parasift.reuse.report.page._MOST_PAIRS", 60)
+    page.goto(report(**all_match_all(20)).as_uri())
+    expect(page.locator(".long")).to_have_count(1)
+    left_out = 190 - page.locator(".pair").count()
     expect(page.locator("#not-shown")).to_contain_text(f"{left_out:,} pairs")
-    expect(page.locator("#ranking tbody tr:has(a)")).to_have_count(200)
+    expect(page.locator("#ranking tbody tr:has(a)")).to_have_count(20)
     page.locator("#ranking a").last.click()
-    expect(page.locator(".pair:target h3")).to_contain_text("essay-199.txt")
+    expect(page.locator(".pair:target h3")).to_contain_text("essay-019.txt")
     expect(page.locator(".pair:target h3")).to_be_in_viewport()
     page.locator(".pair:target .list a").click()
     assert chosen(page) == (TASK, TASK)
