@@ -21,6 +21,11 @@ _COMMON = 150
 _LEAST_COSINE = 0.45
 _WINDOW = 5  # sentences
 _VECTORS_AT_ONCE = 10_000
+# FTS5's own `ORDER BY rank` gives the same, but sorts every hit first.
+_BEST_STRETCHES = (
+    "SELECT rowid, bm25(stretches) AS score FROM stretches WHERE stretches MATCH ? "
+    "ORDER BY score, rowid LIMIT ?"
+)
 
 
 def candidates(index: Index, prose: Prose, *, by_vectors: bool) -> list[int]:
@@ -53,10 +58,7 @@ def _by_words(connection: sqlite3.Connection, prose: Prose) -> dict[int, float]:
         rare = [term for at, (count, term) in enumerate(known) if count <= _COMMON or at < 3]
         if not rare:
             continue
-        for stretch, rank in connection.execute(
-            "SELECT rowid, rank FROM stretches WHERE stretches MATCH ? ORDER BY rank LIMIT ?",
-            [" OR ".join(rare), _NEIGHBOURS],
-        ):
+        for stretch, rank in connection.execute(_BEST_STRETCHES, [" OR ".join(rare), _NEIGHBOURS]):
             document = stretch >> STRETCH_BITS
             votes[document] = max(votes[document], -rank)
     return votes

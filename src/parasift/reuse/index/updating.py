@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 _WAITING = "Indexing stopped before it. Run `parasift index` again."
 _AT_ONCE = 50
+_WORTH_MERGING = 0.1
 
 
 class Track(Protocol):
@@ -59,6 +60,9 @@ def update_index(folder: Path, path: Path, reader: Reader, track: Track = silent
                 f"Name another file for the index of {folder}."
             )
         update = _update(database, str(folder) if folder.parts else "", entries, reader, track)
+        if update.read > _WORTH_MERGING * update.unchanged:
+            with database.writing() as connection:  # A search looks each term up in each segment.
+                connection.execute("INSERT INTO stretches (stretches) VALUES ('optimize')")
         _add_details(Index(database))
         _add_multilingual(Index(database), reader, track)
         return update

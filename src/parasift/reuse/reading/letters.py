@@ -131,5 +131,7 @@ class Letters:
 @lru_cache(maxsize=1 << 16)
 def _bare(token: str) -> tuple[str, float]:
     """Its letters, and how much of a word it is."""
+    if token.isascii() and token.isalnum():
+        return _LIGATURE.sub("", token.lower()), 1.0
     share = next((share for script, share in _SHARES if script.match(token)), 1.0)
     return _LIGATURE.sub("", "".join(filter(str.isalnum, fold(clean(token).text)))), share
