@@ -9,6 +9,7 @@ import pytest
 
 import parasift
 from parasift.errors import InputError
+from parasift.files.documents import find_entries
 from parasift.reuse.reading.authors import authors_of
 from parasift.reuse.report.table import write_pairs
 from parasift.reuse.results.pairs import groups_of, usual_overlap
@@ -52,11 +53,75 @@ def test_an_export_is_read_as_it_is_and_a_draft_never_matches_its_final(tmp_path
         ("2023/a 2023/b 2023/c 2024/a 2024/b 2024/c", 6),
         ("x/a x/b", 2),
         ("leeana_123_4567_a.docx leeana_123_4568_b.docx bo_LATE_124_4569_a.docx", 2),
+        ("ana bo cy di ed late/fi late/gus again/hal", 8),
+        ("ana/1 bo/1 cy/1 " + " ".join(f"late/{n}" for n in range(9)), 12),
+        ("ana.docx bo.docx cy.zip/draft cy.zip/final", 3),
+        ("núñezana_123_4567_a núñezana_late_123_4568_b bo--li_124_text.html", 2),
+        ("hw1_2024_101_ana hw1_2024_102_bo hw2_2024_101_ana hw2_2024_102_bo", 4),
+        ("1/ana_123_4001_a 1/bo_124_4002_a 2/ana_123_4003_a 2/bo_124_4004_a 2/cy_125_4005_a", 3),
+        (" ".join(f"{n}/{s}_{n}_assignsubmission_file/a" for n in "12" for s in "ABC"), 3),
+        ("Ana_1_assignsubmission_file/a Ana_2_assignsubmission_file/a", 2),
+        (" ".join(f"{title}_{s}_attempt_2024-01-02_a" for title in "DF" for s in "abc"), 3),
+        ("E_ana_li_attempt_2024-01-02_a E_bo_li_attempt_2024-01-02_a", 2),
         ("E_ana_attempt_2024-01-02_a E_ana_attempt_2024-01-03_b E_bo_attempt_2024-01-02_a", 2),
     ],
 )
 def test_folders_are_students_where_they_are_many_and_small(names, students):
     assert len(set(authors_of(names.split()).values())) == students
+
+
+def test_google_classroom_names_a_student_before_a_title_that_many_have():
+    names = ["Ana Lee", "Bo Li", "Cy de Vries", "Di Okafor"]
+    titles = ["Volcano draft", "Volcano essay", "Volcano essay(1)"]
+    for form, students in (("{0} - {1}.docx", 4), ("{1} - {0}.docx", 12)):
+        files = [form.format(name, title) for name in names for title in titles]
+        assert len(set(authors_of(files).values())) == students
+    files = [f"{topic} essay - Final.docx" for topic in ("My", "Lava", "Ash", "Volcano")]
+    files += [f"Volcano essay - {name}.docx" for name in names]
+    assert len(set(authors_of(files).values())) == 8
+
+
+def receipt(typed):
+    return (
+        "Name: A Student (s1)\r\nAssignment: Essay 1\r\nCurrent Grade: Needs Grading\r\n\r\n"
+        f"Submission Field:\r\n{typed}\r\n\r\n"
+        "Comments:\r\nThere are no student comments for this assignment.\r\n\r\n"
+        "Files:\r\n\tOriginal filename: essay.txt\r\n\tFilename: Essay 1_s1_attempt_essay.txt\r\n"
+    )
+
+
+def test_blackboards_receipts_count_only_for_what_a_student_typed(write, tmp_path):
+    nothing = "There is no student submission text data for this assignment."
+    for student, typed in (("ana", nothing), ("bo", nothing), ("cy", f"<p>{READING}</p>")):
+        write(f"Essay 1_{student}_attempt_2024-01-02-10-30-00.txt", receipt(typed))
+    write("Essay 1_ana_attempt_2024-01-02-10-30-00_essay.txt", f"{ESSAYS[0]} {READING}")
+    write("Essay 1_bo_attempt_2024-01-02-10-30-00_essay.txt", ESSAYS[1])
+    findings = parasift.detect(tmp_path, model="lexical")
+    [match] = findings.matches
+    assert (findings.texts[match.source], findings.skipped) == (READING, [])
+    assert len(findings.checked) == 3
+
+
+def test_canvas_pages_match_by_neither_their_title_nor_their_own_wording(write, tmp_path):
+    link = (
+        '<meta http-equiv="Refresh" content="0; url=essay"><p>This submission was a url, '
+        "we're taking you to the url link now."
+    )
+    for number, student in enumerate(("ana", "bo")):
+        write(f"{student}_10{number}_text.html", f"<h1>{READING}: {student}</h1>{ESSAYS[number]}")
+        write(f"{student}x_20{number}_link.html", link)
+    findings = parasift.detect(tmp_path, model="lexical")
+    assert findings.matches == []
+    assert ["only a link" in each.reason for each in findings.skipped] == [True, True]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_names_in_a_zip_are_read_without_the_flag_for_unicode(encoding, write, tmp_path):
+    spelled = "Núñez".encode(encoding)
+    with zipfile.ZipFile(path := tmp_path / "export.zip", "w") as archive:
+        archive.writestr(f"{'N' * len(spelled)}.txt", READING)
+    write("export.zip", path.read_bytes().replace(b"N" * len(spelled), spelled))
+    assert [Path(entry.name).name for entry in find_entries(path)] == ["Núñez.txt"]
 
 
 def test_what_many_share_is_listed_once_and_matches_nobody():
@@ -86,6 +151,11 @@ def test_the_table_sets_each_pair_against_the_usual_overlap(tmp_path):
     assert all(0.4 < float(row[name]) < 0.6 for row in rows for name in ("share", "overlap"))
 
 
+def test_the_table_counts_the_names_that_it_guards(tmp_path):
+    findings = parasift.detect({"=1+1": READING, "b": READING}, model="lexical")
+    assert [write_pairs(tmp_path / "a.csv", findings, raw_cells=raw) for raw in (0, 1)] == [1, 0]
+
+
 def test_the_library_takes_texts_and_paths_and_names_what_it_skips(write):
     source, scan = write("source.txt", READING), write("scan.pdf", b"%PDF-1.7")
     findings = parasift.detect([ESSAYS[0], f"{ESSAYS[1]} {READING}"], [str(source), scan])
@@ -97,6 +167,7 @@ def test_the_library_takes_texts_and_paths_and_names_what_it_skips(write):
     ("arguments", "cause"),
     [
         (("my essay.docx", READING), "no such file"),
+        ((str(Path(__file__).with_name("class 7 essays")), READING), "no such file"),
         ((READING,), "nothing to compare"),
         (([READING, 7],), "of the type int"),
         ((READING, []), "No sources"),

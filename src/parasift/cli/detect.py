@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from parasift.cli import console, judge_options, reuse_options
+from parasift.cli import console, judge_options, reuse_options, table_options
 from parasift.cli.detect_output import listing, summary
 from parasift.errors import InputError
 
@@ -32,6 +32,7 @@ def detect(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write the pairs as a table."),
     ] = None,
+    raw_cells: table_options.RawCells = False,
     every_pair: Annotated[
         bool,
         typer.Option("--every-pair", help="Compare the files in one student's folder too."),
@@ -66,10 +67,8 @@ def detect(
       parasift detect export.zip --ignore assignment.txt -o pairs.csv
       parasift detect susp/ --sources src/ --pairs pairs --pan-xml found/
     """
+    from parasift.files.formulas import guard_note
     from parasift.files.output import check_outputs
-    from parasift.files.writing import output_format
-    from parasift.reuse.report.page import write_report
-    from parasift.reuse.report.table import write_pairs
     from parasift.reuse.request import Request
 
     request = Request.checked(
@@ -77,6 +76,8 @@ def detect(
     )
     check_outputs([report, output, Path("-") if as_json else None], [*request.inputs(), pairs])
     if output:
+        from parasift.files.writing import output_format
+
         output_format(output)
     if pan_xml and pan_xml.exists() and not pan_xml.is_dir():
         raise InputError(f"{pan_xml}: is a file.\nName a folder for --pan-xml.")
@@ -87,9 +88,14 @@ def detect(
     elif findings.compared and not pan_xml and "-" not in (str(report), str(output)):
         print(console.printable("\n".join(listing(findings))))
     if report:
+        from parasift.reuse.report.page import write_report
+
         write_report(report, findings)
     if output and findings.compared:
-        write_pairs(output, findings)
+        from parasift.reuse.report.table import write_pairs
+
+        if guarded := write_pairs(output, findings, raw_cells=raw_cells):
+            console.note(guard_note(guarded))
     if pan_xml:
         request.write_pan(pan_xml, findings)
     console.note("\n".join(summary(findings)))

@@ -18,9 +18,10 @@ Documents = PathLike | Iterable[PathLike] | Mapping[str, str]
 
 # A mistyped path must not be checked as if it were an essay, and be called clean.
 _FILE_NAME = re.compile(
-    r".{1,250}\.(?:txt|md|html?|docx|odt|rtf|pptx|pdf|zip|index)", re.IGNORECASE
+    r".{1,250}\.(?:txt|md|html?|docx?|pages|odt|rtf|pptx|pdf|zip|index)", re.IGNORECASE
 )
 _BARE_NAME = re.compile(r"[\w~./\\:-]{1,250}|.{1,250}[/\\]", re.ASCII)
+_LONGEST_PATH = 250
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,18 @@ class Given:
 def _paths(items: list[PathLike]) -> list[Path | None]:
     """None for a text. Among texts, an answer such as "N/A" or "." is a text too."""
     words = [item for item in items if isinstance(item, str) and not _FILE_NAME.fullmatch(item)]
-    named = all(os.path.lexists(each) or _BARE_NAME.fullmatch(each) for each in words)
+    named = all(map(_may_be_path, words))
     texts = set() if named else set(words)
     return [
         Path(item) if isinstance(item, str | os.PathLike) and item not in texts else None
         for item in items
     ]
+
+
+def _may_be_path(word: str) -> bool:
+    """Whether it is there, has a name's form, or would lie in a folder that is there."""
+    in_folder = len(word) <= _LONGEST_PATH and os.path.isdir(os.path.dirname(word))  # noqa: PTH112, PTH120
+    return in_folder or os.path.lexists(word) or bool(_BARE_NAME.fullmatch(word))
 
 
 def _text(item: object, noun: str) -> str:

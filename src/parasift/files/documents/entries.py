@@ -21,6 +21,7 @@ from parasift.files.documents.document import (
 )
 from parasift.files.documents.finding import find_documents, is_hidden
 from parasift.files.documents.reading import read_document, read_input
+from parasift.files.documents.submissions import EmptyReceiptError, is_receipt
 from parasift.files.inputs import MAX_UNPACKED_BYTES, Input, PathLike
 
 # A course's export may hold a student's own archive.
@@ -123,12 +124,21 @@ def find_entries(path: PathLike) -> list[DocumentEntry]:
             if file == Path(path):
                 raise
             entries.append(FileEntry(str(file)))
-    return entries
+    return [entry for entry in entries if not _is_empty_receipt(entry)] or entries
+
+
+def _is_empty_receipt(entry: DocumentEntry) -> bool:
+    try:
+        if is_receipt(entry.name):
+            entry.read()
+    except InputError as error:
+        return isinstance(error, EmptyReceiptError)
+    return False
 
 
 def _members(name: str, file: Path | IO[bytes], depth: int) -> Iterator[DocumentEntry]:
     try:
-        archive = zipfile.ZipFile(file)
+        archive = _opened(file)
     except (zipfile.BadZipFile, OSError, RuntimeError, ValueError) as error:
         raise damaged(name, "zip") from error
     members = sorted(archive.infolist(), key=lambda member: member.filename)
@@ -147,6 +157,14 @@ def _members(name: str, file: Path | IO[bytes], depth: int) -> Iterator[Document
         entry = MemberEntry(str(path), archive, member)
         nested = inside.suffix.lower() == ".zip" and depth < _MOST_NESTED
         yield from _nested(entry, depth) if nested else [entry]
+
+
+def _opened(file: Path | IO[bytes]) -> zipfile.ZipFile:
+    """A Mac writes names in UTF-8, and doesn't set the flag that says so."""
+    try:
+        return zipfile.ZipFile(file, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(file)
 
 
 def _nested(entry: MemberEntry, depth: int) -> list[DocumentEntry]:

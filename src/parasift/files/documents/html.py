@@ -10,6 +10,7 @@ from parasift.errors import InputError
 from parasift.files.decoding import encoding_of
 from parasift.files.documents.document import Document, Paragraph
 from parasift.files.documents.plain import decode
+from parasift.files.documents.submissions import typed_in_page
 from parasift.files.inputs import Input
 
 _BLOCK = re.compile(
@@ -26,7 +27,11 @@ _MAX_DEPTH = 5000
 
 def read_html(source: Input, data: bytes) -> Document:
     text = decode(source, data, encoding_of(data, may_declare=True))
-    parser = etree.HTMLParser(target=_Page(source.name), encoding="utf-8", huge_tree=True)
+    return parse_html(source.name, typed_in_page(source.name, text))
+
+
+def parse_html(name: str, text: str) -> Document:
+    parser = etree.HTMLParser(target=_Page(name), encoding="utf-8", huge_tree=True)
     # A browser shows what follows these end tags.
     parser.feed(re.sub(r"(?i)</(?:body|html)\s*>", "", text).encode(errors="replace") or b" ")
     return Document.of_blocks(parser.close())

@@ -14,7 +14,8 @@ from parasift.files.documents.document import (
     check_size,
     damaged,
 )
-from parasift.files.documents.plain import read_markdown, read_plain
+from parasift.files.documents.plain import decode, read_markdown, read_plain
+from parasift.files.documents.submissions import is_receipt, typed_in_receipt
 from parasift.files.inputs import Input, PathLike, open_input
 
 _PLAIN = ("", "txt", "text", "rst", "tex")
@@ -91,6 +92,10 @@ def _read(source: Input) -> Document:
         from parasift.files.documents.html import read_html
 
         return read_html(source, data)
+    if is_receipt(name) and (typed := typed_in_receipt(name, decode(source, data))):
+        from parasift.files.documents.html import parse_html
+
+        return parse_html(name, typed)
     if ending in _MARKDOWN:
         return read_markdown(source, data)
     if ending in _PLAIN:

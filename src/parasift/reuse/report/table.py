@@ -8,7 +8,10 @@ from parasift.reuse.results.matches import Findings
 from parasift.reuse.results.pairs import MatchedPair, matched_pairs
 
 
-def write_pairs(path: PathLike, findings: Findings) -> None:
-    with open_writer(path, [field.name for field in fields(MatchedPair)]) as write:
+def write_pairs(path: PathLike, findings: Findings, *, raw_cells: bool = False) -> int:
+    """Gives the number of cells that were guarded against a spreadsheet."""
+    columns = [field.name for field in fields(MatchedPair)]
+    with open_writer(path, columns, raw_cells=raw_cells) as write:
         for pair in matched_pairs(findings):
             write(asdict(pair))
+    return write.guarded
