@@ -159,6 +159,19 @@ def test_a_voter_can_finish_though_a_writer_was_erased(voting):
     assert voting.look("pia", "vote")["stage"] == "finished"
 
 
+@pytest.mark.parametrize("is_last", [False, True])
+def test_a_withdrawal_never_costs_a_voter_their_reward(voting, is_last):
+    voting.join("pia", "vote")
+    known = voting.rows("SELECT id FROM tasks WHERE known")
+    for task in known if is_last else known[:1]:
+        answers.vote(voting.campaign, voting.visitor("pia", "vote"), task, True)
+    erase(voting.campaign, 2, even_if_unpaid=True)
+    voting.lists()
+    voting.vote("pia", lambda about: about % 2)
+    assert "code" in voting.look("pia", "vote")
+    assert voting.lists()["prolific-study-approve.txt"] == "pia-vote\n"
+
+
 @pytest.fixture
 def voted(voting):
     """The crowd has accepted Ann's first rewrite."""

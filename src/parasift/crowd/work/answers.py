@@ -12,7 +12,7 @@ from parasift.crowd.quality.flaws import flaw_of, objection
 from parasift.crowd.quality.votes import voted_on
 from parasift.crowd.work import leases
 from parasift.crowd.work.sittings import Job, Visitor
-from parasift.crowd.work.states import TAKES_WORK, move
+from parasift.crowd.work.states import TAKES_WORK, close_if_empty
 from parasift.crowd.work.submissions import add_submission, is_repeated
 from parasift.errors import InputError
 
@@ -159,9 +159,7 @@ def _may_correct(campaign: Campaign, db: sqlite3.Connection, task: sqlite3.Row) 
 def _complete(campaign: Campaign, db: sqlite3.Connection, task: sqlite3.Row) -> None:
     sitting = task["sitting"]
     ledger.append(campaign, sitting, "earned", task["pay"], task["id"])
-    query = "SELECT 1 FROM tasks WHERE sitting = ? AND state = 'leased'"
-    if task["sitting_state"] == "open" and not db.execute(query, [sitting]).fetchone():
-        move(campaign, sitting, "finished")
-    elif task["state"] == "lapsed":  # No money had been set aside for it.
+    close_if_empty(campaign, sitting)
+    if task["state"] == "lapsed":  # No money had been set aside for it.
         budget.update_cost(db, sitting)
     leases.renew(campaign, sitting)

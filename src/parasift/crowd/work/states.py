@@ -76,6 +76,18 @@ def move(campaign: Campaign, sitting: int, state: SittingState) -> bool:
         return True
 
 
+def close_if_empty(campaign: Campaign, sitting: int) -> None:
+    """An open sitting that holds no more tasks is finished or, if none was done, lapses."""
+    with campaign.writing() as db:
+        state, leased, done = db.execute(
+            """SELECT sittings.state, total(tasks.state = 'leased'), total(tasks.state = 'done')
+            FROM sittings LEFT JOIN tasks ON sitting = sittings.id WHERE sittings.id = ?""",
+            [sitting],
+        ).fetchone()
+        if state == "open" and not leased:
+            move(campaign, sitting, "finished" if done else "lapsed")
+
+
 def move_all(campaign: Campaign, worker: int, state: SittingState) -> None:
     """Each of the worker's sittings that can go there."""
     with campaign.writing() as db:

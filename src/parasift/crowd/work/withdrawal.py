@@ -5,14 +5,16 @@ Neither touches the ledger. What was earned stays due, and the budget still adds
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from parasift.crowd.campaign.folder import Campaign
 from parasift.crowd.campaign.workers import erasure_mark, pseudonym
+from parasift.crowd.pay import budget
 from parasift.crowd.pay.ledger import worker_accounts
 from parasift.crowd.quality.decisions import update_decisions
-from parasift.crowd.work.states import move, move_all
+from parasift.crowd.work.states import close_if_empty, move, move_all
 from parasift.errors import InputError
 
 _TASKS = "SELECT id FROM tasks WHERE sitting IN (SELECT value FROM json_each(:sittings))"
@@ -122,14 +124,15 @@ def _accepted(db: sqlite3.Connection) -> set[int]:
 
 
 def _drop_questions(campaign: Campaign, db: sqlite3.Connection) -> None:
-    """No voter is shown withdrawn work. Each gets their other questions back at their next step."""
+    """No voter is shown withdrawn work. They keep their other questions, and so their reward."""
     dropped = db.execute(
         """DELETE FROM tasks WHERE state != 'done'
         AND about IN (SELECT id FROM submissions WHERE decision = 'withdrawn') RETURNING sitting"""
     )
-    for (sitting,) in dropped.fetchall():
-        db.execute("UPDATE sittings SET size = size - 1 WHERE id = ?", [sitting])
-        move(campaign, sitting, "lapsed")
+    for sitting, count in Counter(sitting for (sitting,) in dropped.fetchall()).items():
+        db.execute("UPDATE sittings SET size = size - ? WHERE id = ?", [count, sitting])
+        close_if_empty(campaign, sitting)
+        budget.update_cost(db, sitting)
 
 
 def _delete_work(db: sqlite3.Connection, sittings: Sequence[int]) -> int:
