@@ -312,3 +312,17 @@ def test_a_workers_record(new_crowd):
     assert (worst.name, worst.pastes, worst.repeated, worst.words_per_minute) == ("pia", 1, 1, 11)
     assert worst.rejection_rate == pytest.approx((1, 0.158, 1), abs=0.001)
     assert (other.sent, other.rejection_rate, other.earned_cents) == (2, None, 200)
+
+
+def test_stop_leaves_a_late_draft_though_the_sitting_is_finished(new_crowd):
+    crowd = new_crowd(texts=2)
+    first = crowd.join("ann")["task"]["id"]
+    crowd.type("ann", first, "A draft")
+    crowd.now += 3600
+    crowd.change(tasks_per_sitting=1)
+    crowd.sit("bob")
+    assert crowd.look("ann")["task"]["is_late"]
+    answers.submit(crowd.campaign, crowd.visitor("ann"), first + 1, "A boat came in.", anyway=True)
+    assert crowd.rows("SELECT state FROM sittings")[0] == "finished"
+    sittings.stop(crowd.campaign, crowd.visitor("ann"))
+    assert crowd.look("ann")["stage"] == "finished"

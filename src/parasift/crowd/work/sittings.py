@@ -92,7 +92,8 @@ def note_presence(campaign: Campaign, visitor: Visitor, *, is_present: bool) -> 
 def stop(campaign: Campaign, visitor: Visitor) -> None:
     """End the sitting at the worker's wish. Nothing is kept of what they did not send."""
     with campaign.writing() as db:
-        if (sitting := _latest(db, visitor)) and move(campaign, sitting["id"], "stopped"):
+        if sitting := _latest(db, visitor):
+            move(campaign, sitting["id"], "stopped")  # A finished one may still show a late draft.
             db.execute("DELETE FROM tasks WHERE sitting = ? AND state != 'done'", [sitting["id"]])
 
 
