@@ -225,12 +225,15 @@ def test_a_later_datasheet_keeps_what_the_authors_wrote(new_crowd, tmp_path, end
     edited = re.sub(
         r"## Purpose.*?(?=## The original)", own, path.read_text("utf-8"), flags=re.DOTALL
     )
-    path.write_text(edited + "\n## Thanks\n\nTo the workers.\n", "utf-8", newline=ending)
+    front, citing = "---\nlicense: cc-by-4.0\n---\n", "# Citing\n\n```sh\nls\n# All\n```\n"
+    edited = f"{front}{edited}\n{citing}\n## Thanks\n\nTo the workers.\n"
+    path.write_text(edited, "utf-8", newline=ending)
     reviews.answer(crowd.campaign, crowd.sit("pia")[0], "accept", None)
     for _ in range(2):
         assert write_datasheet(crowd.campaign, path)
         sheet = path.read_text("utf-8")
         assert [sheet.count(each) for each in (own, "To the workers.", "## Limits")] == [1, 1, 1]
+        assert sheet.startswith(f"{front}# Datasheet") and sheet.count(citing) == 1
         assert "| Pay per task ($) | 1.50 |" in sheet
 
 

@@ -6,7 +6,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -22,7 +22,7 @@ from parasift.files.output import is_stream, open_output
 from parasift.judge.store.calibration import percent
 
 _TEMPLATE = Path(__file__).with_name("datasheet.md")
-_SECTION = re.compile(r"^(?=## )", re.MULTILINE)
+_SECTION = re.compile(r"^(?=##? )", re.MULTILINE)
 _AUTHORS_SECTION = "## Purpose, licence and contact"
 # Every other section is the authors' own.
 _GENERATED = {
@@ -31,20 +31,27 @@ _GENERATED = {
 
 
 def write_datasheet(campaign: Campaign, path: Path) -> bool:
-    """Gives whether the file's own sections were kept: its purpose and licence, and any added."""
-    new = _SECTION.split(datasheet(campaign))
+    """Gives whether the authors' own text was kept.
+
+    That is the purpose and licence, any section added, and any front matter before the title.
+    """
+    new = datasheet(campaign)
+    _, title, *sections = _SECTION.split(new)
     earlier = read_text(path) if path.is_file() and not is_stream(path) else ""
-    _, *old = _SECTION.split(earlier.replace("\r\n", "\n"))
-    own = [each.rstrip() + "\n\n" for each in old if _heading(each) not in _GENERATED]
-    generated = [each for each in new[1:] if _heading(each) in _GENERATED]
-    text = "".join([new[0], *own, *generated] if own else new)
+    front, *old = _SECTION.split(earlier.replace("\r\n", "\n"))
+    has_title = bool(old) and old[0].startswith("# ")
+    runs = groupby(old[has_title:], _is_generated)
+    own = ["".join(run).rstrip() + "\n\n" for is_generated, run in runs if not is_generated]
+    if own:
+        sections = [*own, *filter(_is_generated, sections)]
+    text = "".join([front if old else "", title, *sections])
     with open_output(path) as file:
         file.write(text.encode())
-    return text != "".join(new)
+    return text != new
 
 
-def _heading(section: str) -> str:
-    return section.partition("\n")[0].strip()
+def _is_generated(section: str) -> bool:
+    return section.partition("\n")[0].strip() in _GENERATED
 
 
 def datasheet(campaign: Campaign) -> str:
