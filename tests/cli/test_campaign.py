@@ -63,7 +63,7 @@ def test_a_restored_backup_says_what_it_needs(study):
     assert "This is a backup from" in run("status", "copy").stderr
     with pytest.raises(InputError, match="parasift campaign paid copy --none"):
         run("export", "copy", "--payments", "again")
-    run("paid", "copy", "--none")
+    assert "repeat any erasures" in run("paid", "copy", "--none").stderr
     assert "Due, before fees" in run("export", "copy", "--payments", "again").stderr
     assert run("status", "copy").stderr == ""
 

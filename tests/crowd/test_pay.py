@@ -110,6 +110,14 @@ def test_no_bonus_is_paid_while_prolific_may_yet_pay_the_reward(new_crowd, outco
     assert crowd.lists() == lists
 
 
+def test_an_approval_that_came_before_the_completion_code_is_not_forgotten(new_crowd):
+    crowd = new_crowd()
+    crowd.sit("pia"), crowd.lists(), crowd.paid()
+    assert "approve them on Prolific: pia-write." in crowd.prolific_says(pia="AWAITING REVIEW")
+    crowd.prolific_says(pia="APPROVED")
+    assert "approve them" not in crowd.prolific_says(pia="AWAITING REVIEW")  # An older export.
+
+
 def test_a_rejection_that_is_overturned_is_owed_its_bonus_again(new_crowd):
     crowd = new_crowd(prolific_reward=1.5)
     crowd.sit("pia")

@@ -38,6 +38,10 @@ _EARLY = (
 _VOIDED = (
     "Recorded as approved, but not approved on Prolific. The next lists hold any pay as a bonus"
 )
+_AWAITED = (
+    "Recorded as approved, but awaiting review in this export. If it is a fresh one, approve them "
+    "on Prolific"
+)
 _OVERPAID = "Approved on Prolific on top of a bonus for the same work"
 _UNKNOWN = "Left as they were, since their status is not one that parasift knows"
 _ABSENT = "Workers with a sitting that this export lacks"
@@ -111,8 +115,10 @@ def _record_status(
         return _VOIDED
     if after.paid > max(before.paid, after.earned) and after.bonus_paid:
         return _OVERPAID
-    query = "SELECT 1 FROM sittings WHERE id = ? AND state = 'submitted_early'"
-    return _EARLY if db.execute(query, [sitting]).fetchone() else None
+    state = db.execute("SELECT state FROM sittings WHERE id = ?", [sitting]).fetchone()[0]
+    if state == "finished" and after.approval is not None:
+        return _AWAITED
+    return _EARLY if state == "submitted_early" else None
 
 
 def _is_stranger(

@@ -34,6 +34,10 @@ _NUMBERS = {
 _KEYS = {"1": re.compile(r"[0-9]{1,15}"), "2": re.compile(r"v[0-9]{1,15}|s[0-9a-f]{20}")}
 _NUMBER = re.compile(r"[0-9]{1,15}")
 _CURE = "Name a folder that `parasift campaign export --payments` wrote for this campaign."
+_AFTER_RESTORE = (
+    "This backup may still hold work that was withdrawn since. Before you serve it or export from "
+    "it, import Prolific's latest export, and repeat any erasures."
+)
 
 
 class ReceiptRow(NamedTuple):
@@ -55,6 +59,7 @@ class RecordedPayments:
     withdrawn: int = 0
     not_approvable: list[str] = field(default_factory=list)
     overpaid: list[str] = field(default_factory=list)
+    is_restored: bool = False
 
     def notes(self, campaign: Campaign) -> list[str]:
         told = {
@@ -70,6 +75,7 @@ class RecordedPayments:
         return [
             f"Newly recorded as paid: {campaign.settings.format_money(self.amount)}.",
             *(f"{what}: {which}." for what, which in told.items() if which),
+            *[_AFTER_RESTORE] * self.is_restored,
         ]
 
 
@@ -97,7 +103,8 @@ def record_payments(campaign: Campaign, folders: Sequence[Path]) -> RecordedPaym
         if recorded.lost:  # Even in a copy that `backup` did not mark.
             db.execute("UPDATE campaign SET reuses_ids = 1")
         told = db.execute("UPDATE campaign SET backed_up = NULL WHERE backed_up NOT NULL")
-        if told.rowcount or recorded.lost:
+        recorded.is_restored = bool(told.rowcount or recorded.lost)
+        if recorded.is_restored:
             # The money that these held may have been spent since. They get back what has not.
             for (held,) in db.execute("SELECT id FROM sittings WHERE state = 'open'").fetchall():
                 move(campaign, held, "lapsed")
