@@ -61,6 +61,14 @@ def test_each_sitting_gets_its_state(old):
     assert "W0002" not in {row["worker"] for row in corpus_rows(old.campaign)}
 
 
+def test_a_revoked_consent_that_version_1_stored_withdraws_the_work(new_crowd, tmp_path):
+    folder = shutil.copytree(FIXTURES / "campaign-v1-dropouts" / "study", tmp_path / "v1")
+    with closing(sqlite3.connect(folder / "campaign.db")) as db, db:
+        db.execute("UPDATE sittings SET status = 'consentrevoked' WHERE name = 'p-back-write'")
+    workers = {row["worker"] for row in corpus_rows(new_crowd(restored=folder).campaign)}
+    assert workers & {"W0006", "W0007"} == {"W0006"}
+
+
 def test_what_version_1_got_wrong_is_put_right_and_nothing_is_paid_again(old):
     assert old.paid(old.first).amount == 0
     lists = old.lists()

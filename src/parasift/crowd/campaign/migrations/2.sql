@@ -117,7 +117,8 @@ SELECT sittings.id, 'v' || sittings.id, worker, job,
         WHEN erased IS NOT NULL OR (platform = 'prolific' AND bonus_paid) THEN 'stopped'
         ELSE state
     END,
-    status IS 'returned' OR erased IS NOT NULL,
+    status IS 'returned' OR erased IS NOT NULL
+        OR worker IN (SELECT worker FROM sittings WHERE status = 'consentrevoked'),
     imported, sittings.name, study, pledged, size, reward, fee,
     cost, started, started, expires, handover
 FROM sittings JOIN workers ON workers.id = worker;
