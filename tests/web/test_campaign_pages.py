@@ -1,5 +1,4 @@
 import csv
-import json
 import re
 import signal
 import time
@@ -32,6 +31,7 @@ PASTED = "The travellers were delighted to disembark, as their vessel had made p
 MARKUP = "😀 <img src=x onerror=\"document.title='ran'\"> &amp;"
 PROLIFIC = "?PROLIFIC_PID=5f0c1a&STUDY_ID=st1&SESSION_ID=se1"
 CONSENT = {"agreed": True, "pledged": True}
+READ_MS, SAVE_MS, TIMEOUT_MS = 1200, 3000, 15_000
 
 
 def run(*arguments):
@@ -52,7 +52,11 @@ def new_campaign(tmp_path):
                 "",
                 {"tasks_per_sitting": 2, "prolific_studies": ["st1"], **settings},
             )
-            return stack.enter_context(open_campaign(tmp_path / "study"))
+            campaign = stack.enter_context(open_campaign(tmp_path / "study"))
+            with campaign.reading() as db:  # These tests are not about the disk.
+                db.commit()
+                db.execute("PRAGMA synchronous = OFF")
+            return campaign
 
         yield new_campaign
 
@@ -75,6 +79,8 @@ def rows(campaign, query):
 
 
 def begin(page, link):
+    """The page's clock runs as usual, but can be put forward."""
+    page.clock.install()
     page.goto(link)
     expect(page.locator("#consent")).to_be_visible()
     for box in page.locator("#consent [type=checkbox]").all():
@@ -83,10 +89,26 @@ def begin(page, link):
     expect(page.locator("#place")).to_contain_text("Task 1")
 
 
+def read_and_click(page, button):
+    """The button is held back for as long as it takes to read what is shown."""
+    expect(page.locator(button)).to_be_visible()
+    page.clock.fast_forward(READ_MS)
+    page.click(button)
+
+
 def paste(page, text):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.press("#rewrite", "Control+V")
+
+
+def judge_given(campaign):
+    """Every rewrite is doubtful, and none is audited by chance."""
+    with campaign.writing() as db:
+        db.execute("UPDATE submissions SET draw = 0.5")
+    for submission in judging.unjudged(campaign):
+        judging.store_verdict(campaign, submission, "given", 0.5, None)
+    judging.appoint(campaign, "given")
 
 
 def test_a_whole_campaign(tmp_path, start_command, new_page):
@@ -132,7 +154,7 @@ def test_a_whole_campaign(tmp_path, start_command, new_page):
     expect(copier.locator("#anyway")).to_be_hidden()
     copier.fill("#rewrite", copier.text_content("#source"))
     copier.click("#send")
-    copier.click("#anyway")
+    read_and_click(copier, "#anyway")
     expect(copier.locator("#finished")).to_be_visible()
     site = owners_link.partition("?")[0]
     assert copier.goto(site + "review").status == 401
@@ -141,10 +163,11 @@ def test_a_whole_campaign(tmp_path, start_command, new_page):
     owner.goto(owners_link)
     expect(owner.locator("#link-write")).to_have_text(link)
     expect(owner.get_by_role("row", name="Rewrites sent")).to_contain_text("3")
-    for _ in range(200):
-        if not json.loads(run("status", study, "--json"))["progress"]["waiting_for_judge"]:
-            break
-        owner.wait_for_timeout(300)
+    with open_campaign(study) as campaign:
+        for _ in range(600):
+            if not judging.unjudged(campaign):
+                break
+            owner.wait_for_timeout(100)
     owner.click("text=Review")
     for left in ("2", "1"):
         expect(owner.locator("#tab-audit .count")).to_have_text(left)
@@ -192,6 +215,7 @@ def test_a_draft_and_its_log_survive_a_reload_a_second_tab_and_a_lost_connection
     expect(page.locator("#source")).to_contain_text(MARKUP)
     page.route("**/typing", lambda route: route.abort())
     page.locator("#rewrite").press_sequentially("Having 😀")
+    page.clock.fast_forward(SAVE_MS)
     expect(page.locator("#saved")).to_contain_text("Offline")
     page.route("**/typing", lambda route: route.fulfill(status=404))  # As a proxy might.
     page.click("#send")
@@ -239,7 +263,7 @@ def test_input_methods_dictation_and_moving_ones_own_words_all_work_on_a_phone(s
 def test_allowed_pasting_is_flagged_and_the_crowd_can_vote_on_it(serve, new_page):
     campaign, links = serve(
         block_paste=False, votes=1, known_answers=2, votes_per_sitting=3, tasks_per_sitting=3,
-        audit_least=0, audit_share=0.01, model="lexical",
+        audit_least=0, audit_share=0.01,
     )  # fmt: skip
     writer, voter = new_page(), new_page()
     begin(writer, links["write"])
@@ -248,11 +272,9 @@ def test_allowed_pasting_is_flagged_and_the_crowd_can_vote_on_it(serve, new_page
         paste(writer, text) if text == PASTED else writer.fill("#rewrite", text)
         writer.click("#send")
     expect(writer.locator("#objection")).to_contain_text("Much of this was pasted")
-    writer.click("#anyway")
+    read_and_click(writer, "#anyway")
     expect(writer.locator("#finished")).to_be_visible()
-    with campaign.writing() as db:
-        db.execute("UPDATE submissions SET draw = 0.5")  # None is audited by chance.
-    list(judging.judge_all(campaign, judging.load_judge(campaign), [1, 2, 3]))
+    judge_given(campaign)
     reviews.answer(campaign, 1, "accept", None), reviews.answer(campaign, 2, "reject", None)
 
     writer.goto(links["vote"])
@@ -260,18 +282,9 @@ def test_allowed_pasting_is_flagged_and_the_crowd_can_vote_on_it(serve, new_page
     begin(voter, links["vote"])
     for number in (1, 2, 3):
         expect(voter.locator("#place")).to_have_text(f"Task {number} of 3")
-        voter.click("#bad" if "sad" in voter.text_content("#candidate") else "#good")
+        read_and_click(voter, "#bad" if "sad" in voter.text_content("#candidate") else "#good")
     expect(voter.locator("#earned")).to_contain_text("$0.90")
     assert rows(campaign, "SELECT flags, decided_by FROM submissions")[2] == ("pasted", "crowd")
-
-
-def judge_given(campaign):
-    """Every rewrite is doubtful, and none is audited by chance."""
-    with campaign.writing() as db:
-        db.execute("UPDATE submissions SET draw = 0.5")
-    for submission in judging.unjudged(campaign):
-        judging.store_verdict(campaign, submission, "given", 0.5, None)
-    judging.appoint(campaign, "given")
 
 
 def write(page, *texts):
@@ -306,8 +319,8 @@ def test_a_prolific_writer_cant_vote_on_their_own_work_by_the_plain_link(doubtfu
 def test_a_second_tap_casts_no_vote_and_the_last_vote_can_be_changed(doubtful, phone):
     campaign, links = doubtful
     votes = "SELECT vote FROM tasks WHERE vote NOT NULL ORDER BY id"
-    phone.clock.install()
     begin(phone, links["vote"])
+    phone.clock.fast_forward(READ_MS)
     expect(phone.locator("#good")).to_be_enabled()
     first = phone.text_content("#candidate")
     phone.clock.pause_at(time.time() + 60)
@@ -320,19 +333,29 @@ def test_a_second_tap_casts_no_vote_and_the_last_vote_can_be_changed(doubtful, p
     phone.tap("#back")
     expect(phone.locator("#candidate")).to_have_text(first)
     assert rows(campaign, votes) == [(1,)]
+    phone.clock.fast_forward(READ_MS)
     phone.clock.resume()
     phone.tap("#bad")
     expect(phone.locator("#place")).to_have_text("Task 2 of 3")
     assert rows(campaign, votes) == [(0,)]
 
 
-def test_the_owner_lands_on_what_is_to_read_and_hears_if_no_pay_is_withheld(doubtful, page):
+def test_the_owner_lands_on_what_is_to_read_and_hears_what_became_of_an_answer(doubtful, page):
     campaign, links = doubtful
     page.goto(links["write"].partition("work/")[0] + f"?token={campaign.owner_token()}")
     page.click("text=for you to read")
     expect(page.locator("#candidate")).to_have_text(PASTED)
     page.click("#unpaid")
     expect(page.locator("#saved")).to_contain_text("No pay was withheld")
+
+    hung = []
+    page.route("**/undo*", lambda route: hung.append(route))
+    with page.expect_request("**/undo*"):
+        page.keyboard.press("u")
+    expect(page.locator("#saved")).to_contain_text("Saving…")
+    hung[0].abort()
+    expect(page.locator("#problem")).to_contain_text("may not have been saved")
+    expect(page.locator("#saved")).to_be_empty()
 
 
 def test_closing_one_of_two_tabs_gives_nothing_away(serve, new_page):
@@ -363,7 +386,7 @@ def test_closing_one_of_two_tabs_gives_nothing_away(serve, new_page):
 def test_a_newcomer_stops_waiting_once_the_holder_shows_that_they_are_there(serve, new_page):
     _, links = serve(texts=2)
     reader, newcomer = new_page(), new_page()
-    reader.clock.install(), newcomer.clock.install()
+    newcomer.clock.install()
     begin(reader, links["write"] + PROLIFIC)
     newcomer.goto(links["write"] + PROLIFIC.replace("5f0c1a", "other"))
     newcomer.check("#agreed"), newcomer.check("#pledged"), newcomer.click("#consent button")
@@ -376,10 +399,6 @@ def test_a_newcomer_stops_waiting_once_the_holder_shows_that_they_are_there(serv
 
 def test_a_correction_after_a_lost_answer_is_kept_and_a_hung_server_times_out(serve, page):
     campaign, links = serve()
-    page.add_init_script(
-        "const timeout = AbortSignal.timeout.bind(AbortSignal);"
-        "AbortSignal.timeout = (ms) => timeout(window.isImpatient ? 200 : ms);"
-    )
     begin(page, links["write"])
     page.fill("#rewrite", REWRITE)
     page.route("**/rewrite", lambda route: (route.fetch(), route.abort()), times=1)
@@ -391,8 +410,9 @@ def test_a_correction_after_a_lost_answer_is_kept_and_a_hung_server_times_out(se
 
     page.fill("#rewrite", REWRITE)
     page.route("**/rewrite", lambda route: None)
-    page.evaluate("window.isImpatient = true")
-    page.click("#send")
+    with page.expect_request("**/rewrite"):
+        page.click("#send")
+    page.clock.fast_forward(TIMEOUT_MS)
     expect(page.locator("#problem")).to_contain_text("your text is safe")
     expect(page.locator("#rewrite")).to_be_editable()
 

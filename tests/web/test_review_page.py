@@ -125,8 +125,8 @@ def test_space_after_a_click_answers_nothing(page, make_app, start_app):
 
 
 def test_a_hung_server_is_shown_and_an_answer_can_be_given_again(page, make_app, start_app):
-    link = start_app(make_app).link()
-    page.goto(link)
+    page.clock.install()
+    page.goto(start_app(make_app).link())
     expect(page.locator("#left")).to_have_text("3 labels to go")
     press(page, "a", "2 labels to go")
     page.evaluate(
@@ -134,7 +134,9 @@ def test_a_hung_server_is_shown_and_an_answer_can_be_given_again(page, make_app,
     )
     hung = []
     page.route("**/answer*", lambda route: hung.append(route), times=1)
-    page.keyboard.press("r")
+    with page.expect_request("**/answer*"):
+        page.keyboard.press("r")
+    page.clock.fast_forward(1000)
     expect(page.get_by_role("alert")).to_contain_text("not saved yet, and keys do nothing")
     expect(page.locator("#saved")).to_have_text("Saving…")
     expect(page.locator("#accept")).to_be_disabled()

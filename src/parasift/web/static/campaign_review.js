@@ -25,6 +25,7 @@ const statePath = () => `/review/state?${queue ? `queue=${queue}` : `id=${locati
 /** Show what a request gives. Of two calls, the later one counts. */
 async function update(path, body, then = () => {}) {
   const call = (pending = Symbol());
+  if (body) byId("saved").textContent = "Saving… Keys do nothing until that is done.";
   let state = null;
   let problem = "";
   try {
@@ -38,6 +39,7 @@ async function update(path, body, then = () => {}) {
   pending = null;
   byId("problem").textContent = problem;
   if (state) show(state);
+  else byId("saved").textContent = "";
 }
 
 function show(state) {
