@@ -45,6 +45,8 @@ def test_calibrate_warns_and_refuses_as_the_command_does():
         parasift.calibrate(ROWS * 2, "lexical", precision=0.9)
     with pytest.raises(InputError, match="80 labels can't support"):
         parasift.calibrate(ROWS, "lexical", precision=0.99)
+    with pytest.raises(InputError, match="name or folder, not a Judge"):
+        parasift.calibrate(ROWS, parasift.Judge.load("lexical"), precision=0.9)
     with pytest.raises(InputError, match="under 1"):
         parasift.calibrate(ROWS, "lexical", precision=95)
     with pytest.raises(InputError, match=r"row 1: is \('a', 'b'\)"):

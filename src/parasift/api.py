@@ -111,6 +111,8 @@ def evaluate(
     evaluation = evaluate_judge(judge, labelled, precision)
     for warning in scorecard.warnings(evaluation):
         warnings.warn(warning, stacklevel=2)
+    if (usage := judge.usage) and usage.failures:  # Those rows count as not accepted.
+        warnings.warn(str(usage), stacklevel=2)
     return evaluation
 
 
@@ -144,6 +146,11 @@ def calibrate(
     for name, share in (("precision", precision), ("confidence", confidence)):
         if not 0 < share < 1:
             raise InputError(f"The {name} must be above 0 and under 1, as 0.95 is, not {share!r}.")
+    if not isinstance(model, str | os.PathLike):
+        raise InputError(
+            f"calibrate needs a model's name or folder, not a {type(model).__name__}.\n"
+            "Give it what you gave to Judge.load."
+        )
     if output is not None:
         check_destination(Path(output).expanduser())
     standard = Standard.checked(allow, min_rewording, max_copied_run, glossary, protect)

@@ -10,7 +10,7 @@ from parasift.judge.pipeline.align import AlignedClaim
 from parasift.judge.scorers.entailment import premise_and_claim
 from parasift.judge.scorers.scorer import ClaimScore, Scorer
 from parasift.judge.tasks import Task
-from parasift.neural.chat.answers import Question
+from parasift.neural.chat.answers import END_OF_THOUGHT, Question
 from parasift.text.languages.known import MULTILINGUAL
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ _GIST = _FRAME.format(
 )
 # How much of the other text goes with a claim, in bytes. It fits a context of 2,048 tokens.
 _PREMISE = 4000
+# Servers turn these into the tokens that start and end a turn of the chat, or a thought.
+_MARKERS = ("<|", "<｜", "<start_of_", "<end_of_", "</s>", "[INST]", "[/INST]", END_OF_THOUGHT)
 
 
 class Chat(Scorer):
@@ -62,7 +64,6 @@ def _question(claim: AlignedClaim, task: Task) -> Question:
     """As JSON strings, the texts can't end their own field or start another."""
     evidence, claimed = premise_and_claim(claim, _PREMISE)
     data = json.dumps({"evidence": evidence, "claim": claimed}, ensure_ascii=False)
-    # Servers turn these into the tokens that start and end a turn of the chat.
-    for opening in ("<|", "<｜", "<start_of_", "<end_of_", "</s>", "[INST]", "[/INST]"):
-        data = data.replace(opening, f"{opening[0]} {opening[1:]}")
+    for marker in _MARKERS:
+        data = data.replace(marker, f"{marker[0]} {marker[1:]}")
     return Question(_STRICT if task.strict else _GIST, data)

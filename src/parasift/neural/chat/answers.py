@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 # The log-odds of a bare "yes", and the most that the probabilities of a reply's tokens count for.
 _PLAIN, _MOST = 5.0, 7.0
-_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+# Some chat templates open the thought themselves, so that a reply has only its end.
+END_OF_THOUGHT = "</think>"
 # "No doubt it does" and "yes/no" are no answers.
 _ANSWER = re.compile(r"""[\s*"'`]*(?:answer:[\s*]*)?(yes|no)[*"'`]*(?:[.,!:;\n]|\s*\Z|\s+[-–—(])""")
 
@@ -23,20 +24,29 @@ class Answer(NamedTuple):
     """In a few words, why there is no answer."""
 
 
-def visible_text(choice: dict[str, Any]) -> str:
-    """What the model said once it had done thinking aloud."""
-    return _THOUGHTS.sub("", choice["message"]["content"] or "").strip()
+def _text(choice: dict[str, Any]) -> str:
+    """A server may leave the content out, or give it as a list of parts."""
+    content = choice["message"].get("content") or ""
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part["type"] == "text")
+    return str(content).strip()
+
+
+def shows_thinking(choice: dict[str, Any]) -> bool:
+    """A server that keeps the thoughts apart gives no text until they are over."""
+    text = _text(choice)
+    return not text or text.startswith("<think>") or END_OF_THOUGHT in text
 
 
 def read_answer(choice: dict[str, Any]) -> Answer:
     """The word decides. Where the server gives the odds of its first token, they say how surely."""
-    if not (word := _ANSWER.match(visible_text(choice).lower())):
+    if not (word := _ANSWER.match(_text(choice).rpartition(END_OF_THOUGHT)[2].lower())):
         return Answer(failure="its reply was neither yes nor no")
     chances = {"yes": 0.0, "no": 0.0}
     first, *_ = (choice.get("logprobs") or {}).get("content") or [{}]
     if first.get("token", "").strip().lower() == word[1]:
         for each in first.get("top_logprobs") or ():
-            if (token := each["token"].strip().lower()) in chances:
+            if (token := each["token"].strip().lower()) in chances and each["logprob"] is not None:
                 chances[token] += math.exp(each["logprob"])
     said = chances.pop(word[1])
     [other] = chances.values()

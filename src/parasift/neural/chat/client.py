@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from parasift.errors import InputError, MissingExtraError, ModelError
-from parasift.neural.chat.answers import Answer, Question, read_answer, visible_text
+from parasift.neural.chat.answers import Answer, Question, read_answer, shows_thinking
 from parasift.neural.chat.cache import AnswerCache, open_cache
 from parasift.neural.chat.server import Server
 from parasift.neural.chat.usage import Usage
@@ -33,7 +33,7 @@ _FAILURES_IN_A_ROW, _REST_SECONDS = 16, 30
 class ChatModel:
     def __init__(self, name: str, server: Server) -> None:
         self.name, self._server = name, server
-        self._first_settings = 0
+        self._first_settings, self._may_think = 0, True
         self._failures_in_a_row, self._rests_until = 0, 0.0
         _key()
 
@@ -89,50 +89,63 @@ class ChatModel:
         except (openai.AuthenticationError, openai.NotFoundError) as error:
             raise self._misnamed(error.status_code) from None
         except openai.APIStatusError as error:
-            answer = Answer(failure=f"its server answered HTTP {error.status_code}")
-            if error.status_code == 429 or error.status_code >= 500:
-                return self._counted(answer)
+            return self._counted(f"its server answered HTTP {error.status_code}")
         except openai.APITimeoutError:
-            return self._counted(Answer(failure=f"it took over {self._server.timeout:g} s"))
+            return self._counted(f"it took over {self._server.timeout:g} s")
         except (openai.APIConnectionError, httpx2.HTTPError):
-            return self._counted(Answer(failure="its server could not be reached"))
+            return self._counted("its server could not be reached")
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
-            answer = Answer(failure="its reply could not be read")
+            return self._counted("its reply could not be read")
         self._failures_in_a_row = 0
         return answer
 
     async def _with_fitting_settings(
         self, client: openai.AsyncOpenAI, question: Question, usage: Usage
     ) -> Answer:
+        """A reply that is cut short may be the start of a thought, so it is given room to end."""
+        at, roomy = self._first_settings, len(_SETTINGS) - 1
+        while True:
+            try:
+                choice = await self._choice(client, question, _SETTINGS[at], usage)
+                break
+            except (openai.BadRequestError, openai.UnprocessableEntityError):
+                if at == roomy:
+                    raise
+                at += 1
+        answer = read_answer(choice)
+        if answer.failure and choice.get("finish_reason") == "length" and at < roomy:
+            if not (self._may_think or shows_thinking(choice)):
+                return answer
+            whole = await self._choice(client, question, _SETTINGS[roomy], usage)
+            if not (shows_thinking(choice) or shows_thinking(whole)):
+                self._may_think = False  # It only rambles, which is not worth paying for again.
+                return answer
+            at, answer = roomy, read_answer(whole)
+        self._first_settings = max(at, self._first_settings)
+        return answer
+
+    async def _choice(
+        self, client: openai.AsyncOpenAI, question: Question, settings: dict[str, Any], usage: Usage
+    ) -> dict[str, Any]:
         messages: Any = [
             {"role": "system", "content": question.instructions},
             {"role": "user", "content": question.data},
         ]
-        last = len(_SETTINGS) - 1
-        for at in range(self._first_settings, last + 1):
-            try:
-                response = await client.chat.completions.with_raw_response.create(
-                    model=self.name, messages=messages, **_SETTINGS[at]
-                )
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
-                if at == last:
-                    raise
-                continue
-            reply = response.http_response.json()
-            tokens = reply.get("usage") or {}
-            usage.input_tokens += int(tokens.get("prompt_tokens") or 0)
-            usage.output_tokens += int(tokens.get("completion_tokens") or 0)
-            choice = reply["choices"][0]
-            if visible_text(choice) or choice.get("finish_reason") != "length":
-                self._first_settings = at
-                return read_answer(choice)
-        return Answer(failure="its reply was cut off")
+        response = await client.chat.completions.with_raw_response.create(
+            model=self.name, messages=messages, **settings
+        )
+        reply = response.http_response.json()
+        tokens = reply.get("usage") or {}
+        usage.input_tokens += int(tokens.get("prompt_tokens") or 0)
+        usage.output_tokens += int(tokens.get("completion_tokens") or 0)
+        choice: dict[str, Any] = reply["choices"][0]
+        return choice
 
-    def _counted(self, failed: Answer) -> Answer:
+    def _counted(self, failure: str) -> Answer:
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
             self._rests_until = time.monotonic() + _REST_SECONDS
-        return failed
+        return Answer(failure=failure)
 
     def _misnamed(self, status: int) -> ModelError:
         url = self._server.url
@@ -152,7 +165,7 @@ class _LimitedClient(openai.DefaultAsyncHttpxClient):
     """Sees each call, retries too. It follows no redirect, which would send the texts elsewhere."""
 
     def __init__(self, server: Server, usage: Usage) -> None:
-        super().__init__(follow_redirects=False)
+        super().__init__(follow_redirects=False, trust_env=not server.is_local)
         self._server, self._usage = server, usage
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:

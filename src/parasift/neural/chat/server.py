@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from urllib.parse import urlsplit
@@ -10,6 +11,7 @@ from parasift.errors import InputError
 from parasift.neural.chat.usage import Meter
 
 CONCURRENCY, TIMEOUT = 8, 60.0
+_THIS_MACHINE = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,12 @@ class Server:
                 raise InputError(f"--llm-{name} is {count!r}. Give a whole number from {least} up.")
         if not (isinstance(self.timeout, Real) and 0 < self.timeout < math.inf):
             raise InputError(f"--llm-timeout is {self.timeout!r}. Give a number of seconds over 0.")
+
+    @property
+    def is_local(self) -> bool:
+        """Plain HTTP to this machine, which a proxy named in the environment must not get."""
+        parts = urlsplit(self.url)
+        return parts.scheme == "http" and bool(_THIS_MACHINE.fullmatch(parts.hostname or ""))
 
 
 def named_url(given: str | None) -> str:
