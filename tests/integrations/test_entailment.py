@@ -9,9 +9,11 @@ import onnx
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from parasift import Judge, Sifter, calibrate
+from parasift.cancellation import Abandoned, cancellable
 from parasift.errors import MissingExtraError, ModelError
 from parasift.neural.compute import Compute
 from parasift.neural.general.classifier import PairClassifier
@@ -108,6 +110,29 @@ def logits_of(folder):
 def test_each_runner_agrees_with_transformers(tiny, kind, runner):
     folder, expected = tiny(kind)
     assert logits_of(folder) == (runner, pytest.approx(expected, abs=1e-3))
+
+
+def test_weights_in_bfloat16_and_under_their_old_names_are_read(tiny):
+    folder, expected = tiny("bert")
+    old = {
+        name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): each.bfloat16()
+        for name, each in load_file(folder / "model.safetensors").items()
+    }
+    save_file(old, folder / "model.safetensors")
+    assert logits_of(folder) == ("bert", pytest.approx(expected, abs=0.1))
+
+
+def test_a_model_that_names_no_limit_to_its_length_has_the_usual_one(tiny):
+    folder, _ = tiny("bert")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"max_position_embeddings": -1}))
+    assert PairClassifier(Published.in_folder(folder), Compute(1)).pieces(*PAIRS[0])
+
+
+def test_work_that_nobody_waits_for_is_stopped(tiny):
+    classifier = PairClassifier(Published.in_folder(tiny("bert")[0]), Compute(1))
+    with cancellable(lambda: True), pytest.raises(Abandoned):
+        classifier.logits(PAIRS)
 
 
 def as_onnx_alone(folder):

@@ -24,9 +24,14 @@ def fits(config: Config) -> bool:
     )
 
 
+def _modern(name: str) -> str:
+    """Google's checkpoints, and some that were tuned from them, have TensorFlow's names."""
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+
+
 def build_graph(config: Config, weights: Weights) -> ModelProto:
     prefix, pooler, classifier = _KINDS[config["model_type"]]
-    weights = {name.removeprefix(prefix): array for name, array in weights.items()}
+    weights = {_modern(name.removeprefix(prefix)): array for name, array in weights.items()}
     graph = Builder(config, weights, None)
 
     def table(name: str, skipped: int = 0) -> str:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Encoding
 
+from parasift.cancellation import checkpoint
 from parasift.errors import ParasiftError
 from parasift.neural.compute import Compute
 from parasift.neural.general.files import Published
@@ -21,7 +24,8 @@ class PairClassifier:
     """Each pair is run by itself, so that none bears on another's logits."""
 
     def __init__(self, model: Published, compute: Compute) -> None:
-        self.most_tokens = model.config.get("max_position_embeddings", 512) - _SPARE_TOKENS
+        positions = model.config.get("max_position_embeddings") or 0  # XLNet's is -1, for no limit.
+        self.most_tokens = (positions if positions > 0 else 512) - _SPARE_TOKENS
         # torch spreads each pair over the cores by itself.
         self._threads = 1 if model.runner == "transformers" else compute.cores
         try:
@@ -55,5 +59,11 @@ class PairClassifier:
     def logits(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
         """One row for each pair, in order."""
         encodings = [self._tokenizer.encode(*pair) for pair in pairs]
+        caller = copy_context()
+
+        def run(encoding: Encoding) -> NDArray[np.float32]:
+            caller.copy().run(checkpoint)
+            return self._run(encoding)
+
         with ThreadPoolExecutor(self._threads) as pool:
-            return np.array(list(pool.map(self._run, encodings)), np.float32)
+            return np.array(list(pool.map(run, encodings)), np.float32)
