@@ -6,6 +6,9 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 from parasift import Judge, Pair, Verdict, exclude_copies, keep_best
@@ -128,6 +131,21 @@ def test_the_library_excludes_by_passage_question_or_candidate(tmp_path):
         keep_best(pairs, sound(1), 1)
 
 
+def test_a_table_is_not_taken_for_its_column_names():
+    pairs, verdicts = [OTHER, (SOURCE, GOOD[0])], sound(1, 1)
+    frame = pd.DataFrame(pairs, columns=["source", "candidate"])
+    for texts in (frame, pa.table(frame), frame.to_dict("list"), frame.to_dict("records")):
+        with pytest.raises(InputError, match="a list or one column"):
+            exclude_copies(pairs, verdicts, texts)
+    for column in (pd.Series([OTHER[1], None]), pa.array([OTHER[1], None])):
+        assert list(map(bool, exclude_copies(pairs, verdicts, column))) == [False, True]
+    for given in (frame, frame.itertuples(), frame.to_dict("records"), frame.candidate):
+        with pytest.raises(InputError, match=r"Give \(source, candidate\)"):
+            keep_best(given, verdicts, 1)
+    with pytest.raises(InputError, match="a key for each pair"):
+        keep_best(pairs, verdicts, 1, groups="id")
+
+
 def test_groups_come_from_a_column_and_a_blank_is_no_group(run):
     rows = [(SOURCE, GOOD[0], key) for key in (1, "1", "a", "A", None, None)]
     assert [row["id"] for row in run(rows, best=1, group="id") if row["reasons"]] == ["1"]
@@ -167,6 +185,16 @@ def test_texts_are_found_in_a_table_of_any_shape(tmp_path, extension, columns):
         for text in GOOD:
             write(dict.fromkeys(columns, "x") | {columns[-1]: text})
     assert {text for text, _ in read_texts(path)} >= set(GOOD)
+
+
+def test_texts_are_found_in_every_sheet_in_listed_passages_and_in_a_short_first_row(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["source", "candidate"])
+    book.create_sheet("test").append(["hi there", str(GOOD)])
+    book.save(tmp_path / "a.xlsx")
+    (tmp_path / "a.csv").write_text(f'hi there,hello\nyes,"{GOOD}"\n')
+    for name in ("a.xlsx", "a.csv"):
+        assert {text for text, _ in read_texts(tmp_path / name)} >= {"hi there", *GOOD}
 
 
 def test_texts_are_found_in_lines_and_inside_json(tmp_path):

@@ -3,11 +3,12 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import groupby
-from numbers import Integral
+from numbers import Integral, Real
+from typing import Any
 
 from parasift.batch.copies import CopyIndex, words_of
 from parasift.batch.packing import pack_verdicts, unpack_verdicts
@@ -45,9 +46,11 @@ def keep_best(
     """
     if not isinstance(n, Integral) or n < 1:
         raise InputError(f"The number to keep must be a whole number from 1, not {n!r}.")
+    if isinstance(groups, str):
+        raise InputError(f"groups needs a key for each pair, as in groups=frame[{groups!r}].")
     judged = _numbered(pairs, verdicts)
     rows = [row for row, _ in judged]
-    keys = list(map(source_group, rows) if groups is None else map(_group_name, groups))
+    keys = list(map(source_group, rows) if groups is None else map(as_text, map(_plain, groups)))
     if len(keys) != len(rows):
         raise InputError(f"There are {len(rows):,} pairs, but {len(keys):,} group keys.")
     by_place = {row.where: key for row, key in zip(rows, keys, strict=True)}
@@ -69,20 +72,39 @@ def exclude_copies(
     if isinstance(texts, os.PathLike):
         exclusions = Exclusions.in_files([texts])
     else:
-        exclusions = Exclusions(
-            (as_text(text), f"number {at} of those excluded") for at, text in enumerate(texts, 1)
-        )
+        exclusions = Exclusions(_listed_texts(texts))
     return [exclusions.applied(row.pair, verdict) for row, verdict in _numbered(pairs, verdicts)]
 
 
-def _group_name(key: object) -> str:
-    """A frame's missing value is blank, and so no group."""
-    return "" if not isinstance(key, str) and str(key) in ("nan", "<NA>", "NaT") else as_text(key)
+def _listed_texts(texts: Iterable[object]) -> Iterator[tuple[str, str]]:
+    """Anything else would be read as names or as JSON, and would silently exclude too little."""
+    cure = "Give the texts to exclude as a list or one column, as in frame['text']."
+    if isinstance(texts, Mapping) or hasattr(type(texts), "columns"):
+        raise InputError(f"A {type(texts).__name__} is no list of texts.\n{cure}")
+    for at, cell in enumerate(map(_plain, texts), 1):
+        if not isinstance(cell, str | Real | None):
+            raise InputError(f"Number {at} of those excluded is {cell!r:.80}.\n{cure}")
+        yield as_text(cell), f"number {at} of those excluded"
+
+
+def _plain(cell: object) -> object:
+    """An Arrow scalar as Python's own, and None for a frame's missing value."""
+    cell = cell.as_py() if hasattr(cell, "as_py") else cell
+    return None if not isinstance(cell, str) and str(cell) in ("nan", "<NA>", "NaT") else cell
+
+
+def _as_pair(given: Any, number: int) -> Pair:
+    if isinstance(given, Pair):
+        return given
+    if isinstance(given, str | Mapping) or not hasattr(given, "__len__") or len(given) != 2:
+        raise InputError(
+            f"Pair {number} is {given!r:.80}.\nGive (source, candidate), or a parasift.Pair."
+        )
+    return Pair(*given)
 
 
 def _numbered(pairs: Iterable[Pair | Sequence[str]], verdicts: Iterable[Verdict]) -> list[Judged]:
-    given = (each if isinstance(each, Pair) else Pair(each[0], each[1]) for each in pairs)
-    rows = [PairRow({}, pair, f"pair {at}") for at, pair in enumerate(given, 1)]
+    rows = [PairRow({}, _as_pair(each, at), f"pair {at}") for at, each in enumerate(pairs, 1)]
     verdicts = list(verdicts)
     if len(rows) != len(verdicts):
         raise InputError(f"There are {len(rows):,} pairs, but {len(verdicts):,} verdicts.")
