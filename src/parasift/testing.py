@@ -51,14 +51,12 @@ def _assert(
     __tracebackhide__ = True
     if judge and options:
         raise InputError(f"A judge has its settings already. Give {min(options)} to Judge.load.")
-    if judge and (judge.task == "faithful") != (task == "faithful"):
-        raise InputError(
-            f"assert_{task} can't use a judge for {judge.task}.\nLoad one with task={task!r}."
-        )
+    asked = judge.task if judge else options.setdefault("task", task)
+    if (asked == "faithful") != (task == "faithful"):
+        raise InputError(f"assert_{task} can't use a judge for {asked}.\nGive task={task!r}.")
     if judge:
         verdict = judge.check(source, candidate, question=question)
     else:
-        options.setdefault("task", task)
         verdict = check(source, candidate, question=question, **options)
     if not verdict:
         raise AssertionError(_described(verdict, Pair(source, candidate)))

@@ -1,4 +1,4 @@
-import subprocess
+import runpy
 import sys
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import pytest
 
 from parasift import Judge
 from parasift.errors import InputError
+from parasift.integrations.promptfoo import get_assert
 from parasift.testing import assert_faithful, assert_paraphrase
 
 PASSAGES = ["Items can be returned within 30 days.", "The shop pays the postage."]
@@ -42,13 +43,22 @@ def test_review_fails():
 def test_a_judge_for_another_task_is_refused():
     with pytest.raises(InputError, match="task='faithful'"):
         assert_faithful(PASSAGES, PASSAGES[0], judge=Judge.load("lexical"))
+    with pytest.raises(InputError, match="task='paraphrase'"):
+        assert_paraphrase(PASSAGES[0], PASSAGES[0], task="faithful")
 
 
-def test_the_retry_example_mends_its_first_draft():
+def test_promptfoo_may_hand_over_parsed_json_and_numbers():
+    context = {"vars": {"context": PASSAGES, "query": 2024}, "config": {"model": "lexical"}}
+    assert get_assert({"answer": PASSAGES[0]}, context)["pass"]
+    assert '"30 days"' in get_assert({"answer": PASSAGES[0].replace("3", "6")}, context)["reason"]
+
+
+def test_the_retry_example_mends_its_first_draft(capsys, monkeypatch):
     example = Path(__file__).parents[2] / "examples" / "retry.py"
-    _, first, second, verdict, answer = subprocess.check_output(
-        [sys.executable, example], text=True
-    ).splitlines()
+    monkeypatch.setattr(sys, "argv", [example])
+    with pytest.raises(SystemExit, match="0"):
+        runpy.run_path(example, run_name="__main__")
+    _, first, second, verdict, answer = capsys.readouterr().out.splitlines()
     assert first.startswith("  reject.")
     assert '"30 days"' in first
     assert verdict == "  accept."

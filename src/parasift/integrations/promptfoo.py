@@ -3,10 +3,12 @@
 from typing import Any
 
 from parasift.errors import InputError
+from parasift.files.cells import as_text
 from parasift.judge.judge import check
+from parasift.text.sources import is_structured
 
 
-def get_assert(output: str, context: dict[str, Any]) -> dict[str, Any]:
+def get_assert(output: Any, context: dict[str, Any]) -> dict[str, Any]:
     """Passes if the output is accepted.
 
     The assertion's `config` takes the options of `parasift.check`. Its `source` and `question`
@@ -20,6 +22,8 @@ def get_assert(output: str, context: dict[str, Any]) -> dict[str, Any]:
             "Name the one that holds the source in the assertion's config, as in source: document"
         )
     options.setdefault("task", "faithful")
-    verdict = check(variables[source], output, question=variables.get(question), **options)
+    # promptfoo parses a model's JSON, and YAML makes a number of a variable such as 2024.
+    given = variables[source] if is_structured(variables[source]) else as_text(variables[source])
+    verdict = check(given, as_text(output), question=as_text(variables.get(question)), **options)
     reason = verdict.feedback or "Every claim holds."
     return {"pass": bool(verdict), "score": verdict.score, "reason": reason}

@@ -1,6 +1,7 @@
 """A Ragas metric."""
 
 import asyncio
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +16,8 @@ class ParasiftSupport(SingleTurnMetric):  # type: ignore[misc]
     """The share of the response's claims that hold, as Ragas's own faithfulness is.
 
     For `faithful`, they are held against `retrieved_contexts`, and `user_input` is the question.
-    For the other tasks, they are held against `reference`.
+    For the other tasks, they are held against `reference`. A response with no claim that could be
+    judged, such as a refusal, gets NaN, which Ragas leaves out of its mean.
     """
 
     name: str = "parasift_support"
@@ -35,4 +37,5 @@ class ParasiftSupport(SingleTurnMetric):  # type: ignore[misc]
         verdict = await asyncio.to_thread(
             self.judge.check, source, response, question=sample.user_input
         )
-        return verdict.supported
+        is_unjudged = verdict.decision == "review" and not verdict.claims
+        return math.nan if is_unjudged else verdict.supported

@@ -42,3 +42,11 @@ def test_two_workers_keep_the_sound_documents(tmp_path):
 def test_a_missing_field_is_named():
     with pytest.raises(InputError, match="Document 7 has no 'source'"):
         ParasiftFilter(model="lexical").filter(Document(SOURCE, "7", metadata={"page": SOURCE}))
+
+
+def test_a_question_and_a_prefix_may_be_named():
+    sift = ParasiftFilter(question="asked", prefix="sift_", model="lexical", task="faithful")
+    given = {"source": [SOURCE], "asked": "How long do I have?"}
+    document = Document("Return items within 60 days.", "7", metadata=dict(given))
+    assert sift.filter(document) == (False, "number")
+    assert {name for name in document.metadata if not name.startswith("sift_")} == set(given)

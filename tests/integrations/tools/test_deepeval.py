@@ -1,6 +1,6 @@
 import pytest
 from deepeval import assert_test, evaluate
-from deepeval.test_case import LLMTestCase
+from deepeval.test_case import LLMTestCase, RetrievedContextData
 
 from parasift import Judge
 from parasift.integrations.deepeval import ParasiftMetric
@@ -35,3 +35,18 @@ def test_for_a_paraphrase_the_input_is_the_source():
     copied = LLMTestCase(input=PASSAGES[0], actual_output=PASSAGES[0])
     with pytest.raises(AssertionError, match="same words"):
         assert_test(copied, [ParasiftMetric(Judge.load("lexical"))])
+
+
+def test_passages_may_come_with_the_names_of_their_sources():
+    metric, named = ParasiftMetric(JUDGE), case(60)
+    named.retrieval_context = [
+        RetrievedContextData(context=each, source="returns within 60 days") for each in PASSAGES
+    ]
+    assert metric.measure(named) == metric.measure(case(60))
+
+
+def test_an_answer_fails_where_nothing_was_retrieved():
+    metric, empty = ParasiftMetric(JUDGE), case(30)
+    empty.retrieval_context, empty.context = [], PASSAGES
+    metric.measure(empty)
+    assert (metric.is_successful(), metric.reason) == (False, "The source has no words.")

@@ -1,3 +1,5 @@
+import math
+
 from ragas import EvaluationDataset, SingleTurnSample, evaluate
 
 from parasift import Judge
@@ -23,3 +25,11 @@ def test_evaluate_gives_the_share_of_claims_that_hold():
 def test_another_task_reads_the_reference():
     sample = SingleTurnSample(reference=PASSAGES[0], response="Returns are taken for 60 days.")
     assert ParasiftSupport(judge=Judge.load("lexical")).single_turn_score(sample) == 0
+
+
+def test_a_response_that_could_not_be_judged_has_no_value():
+    metric = ParasiftSupport(judge=Judge.load("lexical", task="faithful"))
+    refusal = SingleTurnSample(retrieved_contexts=PASSAGES, response="I don't know.")
+    assert math.isnan(metric.single_turn_score(refusal))
+    ungrounded = SingleTurnSample(retrieved_contexts=[], response=PASSAGES[0])
+    assert metric.single_turn_score(ungrounded) == 0
