@@ -32,6 +32,9 @@ def test_the_first_accent_may_come_late(encoding, save, texts):
     [
         ("cp1251", "Windows-1251", "Магазин сегодня закрыт."),
         ("cp1250", "Windows-1250", "Sklep jest dziś zamknięty więc idź do domu."),
+        ("iso8859-2", "ISO-8859-2", "Sklep jest dziś zamknięty więc idź do domu."),
+        ("cp866", "866", "Магазин сегодня закрыт."),
+        ("iso8859-7", "ISO-8859-7", "Άνοιξε την πόρτα του σπιτιού."),
         ("gbk", "GB18030", "商店今天关门了。"),
         ("shift_jis", "(?i:cp932|shift_jis)", "店は今日閉まっています。"),
         ("mac-roman", "MacRoman", "The café’s menu isn’t new."),
@@ -43,7 +46,7 @@ def test_a_table_in_an_older_encoding_is_read_and_named(encoding, named, text, p
     content = HEADER + "The shop opens at nine.,It opens at 9.\n" * plain_rows + f"{text},{text}\n"
     with open_pairs(save("rows.csv", content.encode(encoding))) as pairs:
         assert list(pairs)[-1].source == text
-        assert re.search(f"in the encoding {named}", pairs.notes[0])
+        assert re.search(f"in the encoding .*{named}", pairs.notes[0])
 
 
 def test_one_long_line_may_end_in_its_only_accent(save):

@@ -1,3 +1,4 @@
+import bz2
 import codecs
 import csv
 import gzip
@@ -51,10 +52,10 @@ SAVINGS = {
 }
 
 
-@pytest.mark.parametrize("name", ["rows.csv", "rows.tsv", "rows"])
 @pytest.mark.parametrize("saving", SAVINGS)
-def test_every_way_of_saving_gives_the_same_pairs(saving, name, save, texts):
-    assert texts(save(name, SAVINGS[saving])) == PAIRS
+def test_every_way_of_saving_gives_the_same_pairs(saving, save, texts):
+    for name in ("rows.csv", "rows.tsv", "rows"):
+        assert texts(save(name, SAVINGS[saving])) == PAIRS
 
 
 def test_what_was_assumed_is_told(save):
@@ -146,6 +147,8 @@ def test_a_broken_row_is_named_before_any_row_is_given(row, message, save):
         (b'"source,candidate\na,b\n', "line 1: a cell opens a quote"),
         (b"\x7fELF\x02\x01\x01" + bytes(50), "isn't a table"),
         (b"\xd0\xcf\x11\xe0" + bytes(50), r"old \.xls"),
+        (bz2.compress(b"source,candidate\n"), "not with gzip"),
+        (b"ARROW1" + bytes(50), "Save it as Parquet"),
     ],
 )
 def test_what_is_no_table_of_pairs_is_refused(content, message, save, texts):
@@ -158,6 +161,7 @@ def test_what_is_no_table_of_pairs_is_refused(content, message, save, texts):
     [
         ("turn on lights,switch lights on", {}),
         ("turn on lights,switch lights on", {"source": "1", "candidate": "2"}),
+        ("cancel my first order,stop my first order", {"source": "1", "candidate": "2"}),
         ("lights on,illuminate", {"source": "1", "candidate": "2"}),
         ("请把客厅的灯打开,帮我开客厅的灯", {"source": "1", "candidate": "2"}),
         ("hi,hello", {"source": "column1", "candidate": "column2"}),

@@ -17,6 +17,7 @@ LAYOUTS = {
     "by id": json.dumps(dict(zip("ab", ROWS, strict=True))),
     "columns": json.dumps({key: [row[key] for row in ROWS] for key in ROWS[0]}),
     "pandas": json.dumps({key: {n: row[key] for n, row in enumerate(ROWS)} for key in ROWS[0]}),
+    "pandas split": json.dumps({"columns": list(ROWS[0]), "index": [0, 1], "data": PAIRS}),
     "nested": json.dumps([{"id": 1, "pair": row} for row in ROWS]),
 }
 

@@ -88,6 +88,9 @@ def test_answers_are_paired_with_their_passages_in_any_format(layout, extension,
         str(PASSAGES),
         str(np.array(PASSAGES, dtype=object)),
         str(DOCUMENTS),
+        str(np.array(DOCUMENTS)),
+        json.dumps([(each, 0.8) for each in DOCUMENTS]),
+        "[" + ", ".join(f"(Document(page_content={each!r}), 0.8)" for each in PASSAGES) + "]",
         f"[Document(metadata={{}}, page_content={PASSAGES[0]!r}), "
         f"Document(page_content={PASSAGES[1]!r})]",
         "|".join(PASSAGES),
@@ -126,6 +129,14 @@ def test_a_reference_answer_is_no_source_unless_it_is_named(save):
     with pytest.raises(InputError, match=r"no retrieved passages.\n.*--source reference"):
         pairs_in(path)
     assert pairs_in(path, source="reference") == [Pair(WANTED, ANSWER, question=ASKED)]
+    turns = chat(("human", ASKED), ("ai", ANSWER), role="type")
+    with pytest.raises(InputError, match="no retrieved passages"):
+        pairs_in(save("b.jsonl", lines({"user_input": turns, "reference": WANTED})))
+
+
+def test_an_answer_may_be_a_whole_message(save):
+    row = {"input": ASKED, "context": DOCUMENTS, "answer": {"content": ANSWER, "type": "ai"}}
+    assert pairs_in(save("a.jsonl", lines(row))) == [PAIR]
 
 
 def test_the_cases_of_a_test_run_are_found_among_its_lists(save):
@@ -159,6 +170,7 @@ def chat(*turns, role="role", content="content"):
 TURNS = [("system", "Be brief."), ("user", "Hi."), ("assistant", "Hello."), ("user", WANTED)]
 
 
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
 @pytest.mark.parametrize(
     "row",
     [
@@ -177,13 +189,64 @@ TURNS = [("system", "Be brief."), ("user", "Hi."), ("assistant", "Hello."), ("us
         },
     ],
 )
-def test_a_chat_gives_its_last_exchange(row, save):
-    assert pairs_in(save("a.jsonl", lines(row))) == [Pair(WANTED, ANSWER)]
+def test_a_chat_gives_its_last_exchange(row, name, tmp_path):
+    with open_writer(tmp_path / name, list(row)) as write:
+        write(row)
+    assert pairs_in(tmp_path / name) == [Pair(WANTED, ANSWER)]
+
+
+def test_a_logged_call_gives_its_prompt_and_reply(save):
+    reply = {"choices": [{"message": {"role": "assistant", "content": ANSWER}}]}
+    path = save("a.jsonl", lines({"request": {"messages": chat(*TURNS)}, "response": reply}))
+    assert pairs_in(path) == [Pair(WANTED, ANSWER)]
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "after"),
+    [
+        ("Paraphrase: ", WANTED, ""),
+        ("Please rewrite this in plain words. Keep the names.\r\n\r\n", WANTED, ""),
+        ("Write a short summary of the following article:\n", "One.\nSummarise it.", ""),
+        ("Can you reword this? ", "Use the 9:30 train.", ""),
+        ("", WANTED, "\n\nSummarize the text above."),
+        ("", "Simplify your life: buy less of it.", ""),
+        ("", "Summarize this article.", ""),
+        ("", "Be brief.\nSummarise this: the shop is shut.", ""),
+    ],
+)
+def test_the_instruction_in_a_prompt_is_no_part_of_the_source(before, text, after, save):
+    messages = chat(("user", before + text + after), ("assistant", ANSWER))
+    requests = save("in.jsonl", lines({"custom_id": "a", "body": {"messages": messages[:1]}}))
+    found = pairs_in(requests, candidate_file=save("out.jsonl", lines(result("a", ANSWER))))
+    for pair in [*found, *pairs_in(save("a.jsonl", lines({"messages": messages})))]:
+        assert (pair.source.strip(), pair.source.index(text)) == (text, len(before))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"messages": chat(("system", PASSAGES[0]), ("user", ASKED), ("assistant", ANSWER))},
+        {"prompt": ASKED, "response": ANSWER},
+    ],
+)
+def test_an_answer_is_not_judged_against_its_question_alone(row, save):
+    with open_pairs(save("a.jsonl", lines(row, row))) as file:
+        file.check_task("paraphrase")
+        with pytest.raises(InputError, match=r"holds questions.*\n.*--source"):
+            file.check_task("faithful")
+
+
+def test_a_system_column_that_varies_may_be_the_source(save):
+    rows = [
+        {"system": text, "messages": chat(("user", "Go."), ("ai", ANSWER))} for text in PASSAGES
+    ]
+    with pytest.raises(InputError, match="--source system"):
+        pairs_in(save("a.jsonl", lines(*rows)))
 
 
 def test_messages_in_a_row_are_one_turn(save):
-    row = {"messages": chat(("user", WANTED), ("user", "Reword it."), ("assistant", ANSWER))}
-    assert pairs_in(save("a.jsonl", lines(row))) == [Pair(f"{WANTED}\n\nReword it.", ANSWER)]
+    row = {"messages": chat(("user", WANTED), ("user", "It is free."), ("assistant", ANSWER))}
+    assert pairs_in(save("a.jsonl", lines(row))) == [Pair(f"{WANTED}\n\nIt is free.", ANSWER)]
 
 
 def test_a_message_is_chosen_by_its_role(save):
@@ -199,9 +262,22 @@ def test_a_message_is_chosen_by_its_role(save):
     assert pairs_in(path, source="messages.0.content", question="user") == expected
 
 
-def test_what_tools_said_are_the_passages(save):
-    tools = [("tool", text) for text in PASSAGES]
-    row = {"messages": chat(("user", ASKED), ("assistant", None), *tools, ("assistant", ANSWER))}
+TOOLS = [("user", ASKED), ("ai", None), *(("tool", text) for text in PASSAGES), ("ai", ANSWER)]
+RESULTS = [{"type": "tool_result", "content": text} for text in PASSAGES]
+RETRIEVED = {"role": "assistant", "content": ANSWER, "retrieval_context": PASSAGES}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"messages": chat(*TOOLS)},
+        {"user_input": chat(*TOOLS, role="type"), "reference": WANTED},
+        {"messages": chat(*TOOLS[:2], ("user", RESULTS), TOOLS[-1])},
+        {"turns": [*chat(TOOLS[0]), RETRIEVED]},
+    ],
+    ids=["OpenAI", "Ragas", "Anthropic", "DeepEval"],
+)
+def test_what_tools_said_are_the_passages(row, save):
     assert pairs_in(save("a.jsonl", lines(row))) == [PAIR]
 
 
@@ -226,8 +302,9 @@ def test_a_batch_is_joined_by_id_and_its_failures_are_named(save):
         result("f", output=said),
         result("g", choices=[{"message": {"content": None}, "finish_reason": "content_filter"}]),
         result("h", output=said[:1], incomplete_details={"reason": "max_output_tokens"}),
+        result("i", choices=[{"text": "I."}, {"text": "I am cu", "finish_reason": "length"}]),
     ]
-    files = save("in.jsonl", lines(*map(request, "abcdefgh"))), save("out.jsonl", lines(*results))
+    files = save("in.jsonl", lines(*map(request, "abcdefghi"))), save("out.jsonl", lines(*results))
     for one, other in (files, files[::-1]):
         with open_pairs(one, candidate_file=other) as file:
             assert [(row.source, row.failure or row.candidate) for row in file] == [
@@ -240,6 +317,8 @@ def test_a_batch_is_joined_by_id_and_its_failures_are_named(save):
                 ("Text f.", "F."),
                 ("Text g.", "It ended with no text (finish_reason: content_filter)."),
                 ("Text h.", "It ended with no text (finish_reason: max_output_tokens)."),
+                ("Text i.", "I."),
+                ("Text i.", "Its text was cut off (finish_reason: length)."),
             ]
 
 

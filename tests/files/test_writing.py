@@ -161,3 +161,11 @@ def test_parquet_keeps_tensors_and_the_metadata_of_fields(tmp_path):
     pq.write_table(table, tmp_path / "in.parquet")
     written = pq.read_table(convert(tmp_path / "in.parquet", "out.parquet"))
     assert written.equals(pq.read_table(tmp_path / "in.parquet"), check_metadata=True)
+
+
+def test_parquet_keeps_the_order_of_categories_and_flags_of_one_byte(tmp_path):
+    grades = pa.DictionaryArray.from_arrays([2, 0], ["low", "fair", "high"], ordered=True)
+    flags = pa.array([1, 0], pa.int8()).cast(pa.bool8())
+    table = pa.table({"source": ["a", "b"], "candidate": ["c", "d"], "grade": grades, "ok": flags})
+    pq.write_table(table, tmp_path / "in.parquet")
+    assert pq.read_table(convert(tmp_path / "in.parquet", "out.parquet")).equals(table)

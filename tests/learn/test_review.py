@@ -216,6 +216,16 @@ def test_the_store_keeps_a_pairs_question_and_passages(store):
         assert list(opened.pairs().values()) == [pair]
 
 
+@pytest.mark.parametrize("name", ["labels.csv", "labels.jsonl", "labels.parquet"])
+def test_exported_labels_read_back_with_their_passages(review, tmp_path, name):
+    session = review([judged()[-1] | {"source": ["It opens at 9.", "It shuts at 5."]}])
+    asked = session.progress("random").next.pair
+    answer(session, "random", True)
+    export_labels(session.store, tmp_path / name)
+    with open_pairs(tmp_path / name) as pairs:
+        assert ([row.pair for row in pairs], len(asked.passages)) == ([asked], 2)
+
+
 def test_the_borderline_is_the_review_rows_and_then_the_closest_calls(review):
     session = review(judged())
     asked = answer(session, "borderline", *[True] * session.progress("borderline").total)

@@ -1,13 +1,11 @@
 """Weka's ARFF: numeric attributes, then a class where the rows have labels."""
 
-import gzip
 import math
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 from parasift.files.inputs import PathLike
-from parasift.files.output import open_output
+from parasift.files.output import open_table_output
 
 # The same in every file, or Weka would refuse to train on one and test on another.
 _RELATION = "parasift"
@@ -32,11 +30,7 @@ def write_arff(
     header = [f"@relation {_RELATION}", "", *(f"@attribute {name} numeric" for name in names)]
     if labelled:
         header.append("@attribute label {0,1}")
-    packed = str(path).lower().endswith(".gz")
-    with (
-        open_output(path) as plain,
-        gzip.GzipFile("", "wb", fileobj=plain, mtime=0) if packed else nullcontext(plain) as file,
-    ):
+    with open_table_output(path) as file:
         file.write("\n".join([*header, "", "@data", ""]).encode())
         for values, label in rows:
             cells = ["?" if math.isnan(value) else str(value) for value in values]

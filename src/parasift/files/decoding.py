@@ -19,7 +19,9 @@ _PLAIN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{40})[\x01-\x7f]+([\x01-\x7f]
 _USUAL = [
     *(f"utf-{form}" for form in ("8", "8-sig", "16", "16-be", "16-le", "32", "32-be", "32-le")),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
-    *("ascii", "big5hkscs", "euc_jis_2004", "gb18030", "koi8-r", "koi8-u", "mac-roman"),
+    *(f"iso8859-{part}" for part in (2, 5, 6, 7)),
+    *("ascii", "big5hkscs", "euc_jis_2004", "gb18030", "koi8-r", "koi8-u"),
+    *("cp866", "mac-cyrillic", "mac-roman"),
 ]
 
 

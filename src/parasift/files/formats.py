@@ -21,6 +21,11 @@ def format_of(path: PathLike) -> str | None:
     return _known(Path(Path(path).name.lower().removesuffix(".gz")).suffix.lstrip("."))
 
 
+def is_named_a_table(path: PathLike) -> bool:
+    """A `.txt` file may as well hold a text on each line."""
+    return bool(format_of(path)) and not str(path).lower().endswith((".txt", ".txt.gz"))
+
+
 def _known(name: str) -> str | None:
     name = _ALIASES.get(name.lower(), name.lower())
     return name if name in FORMATS else None

@@ -117,9 +117,9 @@ def _is_data(row: Sequence[Any], below: Sequence[Sequence[Any]], wanted: Wanted)
     if sum(_is_sentence(cell) or _is_phrase(cell, 3) for cell in cells) >= 2:
         return True
     # Those who count columns often have no header, so there less will do: a phrase, or lone words
-    # above other lone words.
+    # above other lone words. A phrase may then hold a word or two that a heading would.
     texts = [at for at in _numbers(wanted) if 0 <= at < len(cells)]
-    if not texts or any(_is_sentence(cells[at]) or _is_phrase(cells[at], 2) for at in texts):
+    if not texts or any(_is_sentence(cells[at]) or _is_mostly_text(cells[at]) for at in texts):
         return bool(texts)
     return all(_is_phrase(cells[at], 1) for at in texts) and any(
         cell.isalpha() for at in texts for cell in under(at)
@@ -134,7 +134,15 @@ def _is_sentence(cell: str) -> bool:
 def _is_phrase(cell: str, least: int) -> bool:
     """Whether it has that many words, of which none is usual in a heading."""
     words = _WORD.findall(cell.lower())
-    return len(words) >= least and not any(
-        is_usual_name(word) or _HEADING_WORD.fullmatch(word) or re.search(r"_|[a-z]\d", word)
-        for word in words
+    return len(words) >= least and not any(map(_is_heading_word, words))
+
+
+def _is_mostly_text(cell: str) -> bool:
+    words = _WORD.findall(cell.lower())
+    return len(words) >= 2 and sum(map(_is_heading_word, words)) < len(words) / 2
+
+
+def _is_heading_word(word: str) -> bool:
+    return is_usual_name(word) or bool(
+        _HEADING_WORD.fullmatch(word) or re.search(r"_|[a-z]\d", word)
     )

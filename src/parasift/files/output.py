@@ -1,6 +1,7 @@
 """Files that appear whole or not at all, and never in place of an input."""
 
 import glob
+import gzip
 import hashlib
 import os
 import secrets
@@ -10,7 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from parasift.errors import InputError
 from parasift.files.inputs import PIPE, PathLike
@@ -51,6 +52,17 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_table_output(path: PathLike) -> Iterator[IO[bytes]]:
+    """As `open_output`, and gzipped if the name ends in `.gz`."""
+    with open_output(path) as file:
+        if not str(path).lower().endswith(".gz"):
+            yield file
+            return
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packer:
+            yield cast(IO[bytes], packer)
 
 
 def beside(path: PathLike, ending: str) -> Path:

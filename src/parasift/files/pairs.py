@@ -12,7 +12,7 @@ from parasift.errors import InputError
 from parasift.files.cells import is_blank
 from parasift.files.columns import Column, find_column
 from parasift.files.decoding import DecodedText
-from parasift.files.formats import format_named, format_of
+from parasift.files.formats import format_named, format_of, is_named_a_table
 from parasift.files.inputs import PIPE, Input, PathLike, open_archive, open_input
 from parasift.files.readers.aligned import read_aligned
 from parasift.files.readers.delimited import read_delimited
@@ -27,13 +27,22 @@ from parasift.text.pair import Pair
 _SAMPLE_ROWS = 100
 _READ_WHOLE = ("parquet", "xlsx", "webis", "batch")  # even from a pipe
 _JSON = ("json", "jsonl")
-_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+# By their first bytes.
+_OTHER_FORMATS = {
+    (b"\xd0\xcf\x11\xe0",): (
+        "an old .xls workbook, or one with a password.\nSave it as xlsx with no password, or as CSV"
+    ),
+    (b"BZh91A", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): (
+        "compressed, and not with gzip.\nUnpack it into a file or a pipe"
+    ),
+    (b"ARROW1", b"\xff\xff\xff\xff"): "an Arrow or Feather file.\nSave it as Parquet",
+}
 
 
 class PairRow(NamedTuple):
     """One pair, with its row's cells as in the file. `where` names the file and line.
 
-    `failure` says why the request that was to write the candidate gave none.
+    `failure` says why the request that was to write the candidate gave none, or only a part.
     """
 
     cells: dict[str, Any]
@@ -156,8 +165,8 @@ class PairFile:
                 odd_times += seconds is None
             for cells in self._split(row.cells):
                 pair = self.text_columns.pair(cells, row.where, seconds)
-                has_failed = not pair.candidate and "custom_id" in cells
-                yield PairRow(cells, pair, row.where, failure_of(cells) if has_failed else None)
+                is_reply = "custom_id" in cells and (self.format == "batch" or not pair.candidate)
+                yield PairRow(cells, pair, row.where, failure_of(cells) if is_reply else None)
         self.blank_rows, self._short_rows, self._odd_times = blank, short, odd_times
 
     def _add_columns(self, names: list[str]) -> None:
@@ -230,7 +239,7 @@ def _check_two(*paths: PathLike) -> None:
     if all(str(path) == PIPE for path in paths):
         raise InputError("Only one of the two files can be a pipe.\nName the other.")
     for path in paths:
-        if _is_named_a_table(path) and not (format_of(path) in _JSON and Path(path).exists()):
+        if is_named_a_table(path) and not (format_of(path) in _JSON and Path(path).exists()):
             raise _not_lines(path)
 
 
@@ -239,13 +248,9 @@ def _read_two(*texts: DecodedText) -> Table:
     if any(start.startswith("{") and '"custom_id"' in start for start in starts):
         return read_batch(*(read_json(text, Wanted(), _SAMPLE_ROWS) for text in texts))
     for text in texts:
-        if _is_named_a_table(text.name):
+        if is_named_a_table(text.name):
             raise _not_lines(text.name)
     return read_aligned(*texts)
-
-
-def _is_named_a_table(path: PathLike) -> bool:
-    return bool(format_of(path)) and not str(path).lower().endswith((".txt", ".txt.gz"))
 
 
 def _not_lines(path: PathLike) -> InputError:
@@ -259,17 +264,15 @@ def read_table(
     source: Input, text: DecodedText, format: str | None, wanted: Wanted, sheet: str | None
 ) -> Table:
     """Choose the reader: binary formats by their first bytes, since names can lie."""
-    magic = source.head(4)
-    if magic == b"PAR1" or "parquet" in (format, format or format_of(source.name)):
+    magic = source.head(6)
+    if magic.startswith(b"PAR1") or "parquet" in (format, format or format_of(source.name)):
         from parasift.files.readers.parquet import read_parquet
 
         return read_parquet(source)
-    if magic == _OLD_OFFICE_MAGIC:
-        raise InputError(
-            f"{source.name}: is an old .xls workbook, or one with a password.\n"
-            "Save it as xlsx with no password, or as CSV."
-        )
-    if magic == b"PK\x03\x04" or format == "xlsx":
+    for starts, what in _OTHER_FORMATS.items():
+        if magic.startswith(starts):
+            raise InputError(f"{source.name}: is {what}.")
+    if magic.startswith(b"PK\x03\x04") or format == "xlsx":
         archive = open_archive(source)
         if "xl/workbook.xml" not in archive.namelist():
             return read_webis_archive(source.name, archive)

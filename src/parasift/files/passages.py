@@ -7,10 +7,10 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
-# NumPy writes no commas, so Python would read its strings as one.
-_STRINGS = re.compile(rf"\[\s*+(?:(?:{_STRING.pattern})[\s,]*+)*+\]")
-_STARTS_A_LIST = re.compile(r"""\s*\[\s*(?:['"{\]]|Document\()""")
+_STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
+# NumPy writes only white space between two items, so Python would read its strings as one.
+_ITEM_END = re.compile(rf"""({_STRING}|\}})(\s++(?=['"{{]))?""")
+_STARTS_A_LIST = re.compile(r"""\s*\[\s*(?:['"{\]]|\[\s*\{|\(?Document\()""")
 # DeepEval joins passages with bars. Those of a Markdown table have spaces or dashes beside them.
 _BAR = re.compile(r"(?<=[^\s|:-])\|(?=[^\s|:-])")
 
@@ -24,16 +24,17 @@ def passages_in(cell: str, *, barred: bool = False) -> list[Any] | str:
             suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError),
             warnings.catch_warnings(action="ignore"),  # of escapes that Python doesn't know
         ):
-            if _STRINGS.fullmatch(cell.strip()):
-                return [ast.literal_eval(each) for each in _STRING.findall(cell)]
-            if isinstance(tree := ast.parse(cell.strip(), mode="eval").body, ast.List):
+            code = _ITEM_END.sub(lambda end: f"{end[1]}," if end[2] else end[1], cell.strip())
+            if isinstance(tree := ast.parse(code, mode="eval").body, ast.List):
                 return list(map(_passage, tree.elts))
     return _BAR.split(cell) if barred and _BAR.search(cell) else cell
 
 
 def _passage(node: ast.expr) -> Any:
     """Nothing is run: of `Document(page_content='…')`, only that literal is read."""
+    if isinstance(node, ast.Tuple):
+        return list(map(_passage, node.elts))
     for keyword in node.keywords if isinstance(node, ast.Call) else ():
         if keyword.arg == "page_content":
-            return ast.literal_eval(keyword.value)
+            return {keyword.arg: ast.literal_eval(keyword.value)}
     return ast.literal_eval(node)

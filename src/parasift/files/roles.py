@@ -39,6 +39,7 @@ _ANSWERS = [
 ]
 _QUESTION = re.compile("(?:user)?(?:question|query)|userinput")
 _PROMPT = re.compile("input|prompt|instruction")
+_ONE_QUESTION = re.compile(r"(?:(?![.!?]\s)[^\n。！？]){1,300}[?？]")
 _WORD = re.compile(r"[^\W\d]")
 _PROSE = re.compile(r"[^\W\d][^\w\s]*\s\W*\w|[\u0e00-\u0e7f\u3040-\u9fff]{6}")
 
@@ -91,17 +92,21 @@ def find_texts(table: Table, sample: Sample, wanted: Wanted) -> TextColumns:
         raise _half_a_batch(table.name)  # Any reply in a request is an example.
     has_contexts = bool(answered) or _matches(texts[0], *_CONTEXTS[:3])
     question = question or finder.questions(texts, or_prompts=has_contexts)
-    if not source and question and _name(texts[0]) == "reference":
+    is_answer = bool(question) or isinstance(texts[1].steps[-1], Role)
+    if not source and is_answer and _name(texts[0]) == "reference":
         raise InputError(
             f"{table.name}: has questions and reference answers, but no retrieved passages.\n"
             f"Add a column `contexts`, or compare the two answers with --source {texts[0]}"
         )
+    judged, is_user = _before(texts[1], texts[0]), _is_said_by(texts[0], "user")
+    is_prompt = is_user or _matches(judged, _PROMPT)
     return TextColumns(
-        _before(texts[1], texts[0]),
+        judged,
         texts[1],
         question=_before(texts[1], question[0]) if question else None,
         found_contexts=bool(answered),
-        spells_lists=has_contexts or table.format in ("csv", "tsv", "xlsx"),
+        found_questions=not source and is_prompt and _holds_questions(judged, sample),
+        is_prompt=is_user or (is_prompt and "custom_id" in table.columns),
         joins_with_bars=has_contexts and _name(texts[1]) == "actualoutput",
         has_guards=table.format in ("csv", "tsv"),
     )
@@ -113,6 +118,15 @@ def _before(candidate: Column, column: Column) -> Column:
     if isinstance(last, Role) and candidate.steps[: len(path)] != tuple(path):
         return Column((*path, PromptRole(last)))
     return column
+
+
+def _is_said_by(column: Column, role: str) -> bool:
+    return isinstance(column.steps[-1], Role) and column.steps[-1] == role
+
+
+def _holds_questions(column: Column, sample: Sample) -> bool:
+    texts = [text.strip() for text in _strings(list(map(column.get, sample)))]
+    return sum(bool(_ONE_QUESTION.fullmatch(text)) for text in texts) > len(texts) / 2
 
 
 def usual_question(names: Iterable[str]) -> Column | None:
@@ -146,7 +160,7 @@ class _Finder:
         kinds = 4 if is_asked and not candidate else 1 if others else 3
         contexts = self._wholes_named(*_CONTEXTS[:kinds])
         filled = [each for each in contexts if self._holds(_PROSE, each) or self._has_parts(each)]
-        tools = self._spoken_by("tool") if not self._usual(_SOURCE) else []
+        tools = [] if others else self._spoken_by("tool")
         empty = [c for c in contexts if _matches(c, *_CONTEXTS[:2]) or self._holds_empty_list(c)]
         source = filled or empty or tools
         if not source:
@@ -169,8 +183,9 @@ class _Finder:
             if len(unnamed) + len(source + candidate) == 2:
                 return (source or unnamed)[0], (candidate or unnamed)[-1]
         sources = source or self._sources()
-        if not source and (not sources or self._table.format == "batch"):
-            sources = self._varied_system() + (sources or self._spoken_by("user"))
+        if not source and (not sources or "custom_id" in self._table.columns):
+            prompts = sources or self._spoken_by("user")
+            sources = prompts and self._varied_system() + prompts
         candidates = candidate or self._usual(_CANDIDATE) or self._replies()
         if len(sources) == len(candidates) == 1:
             return sources[0], candidates[0]
@@ -212,7 +227,7 @@ class _Finder:
         return self._prose(named) or named
 
     def _spoken_by(self, role: str) -> list[Column]:
-        return [c for c in self._free if isinstance(c.steps[-1], Role) and c.steps[-1] == role]
+        return [each for each in self._free if _is_said_by(each, role)]
 
     def _replies(self) -> list[Column]:
         """Those in a `prompt` are examples or earlier turns, where another column has replies."""
@@ -231,9 +246,7 @@ class _Finder:
 
     def _varied_system(self) -> list[Column]:
         """A system message that differs from row to row may be what holds the source."""
-        systems = self._spoken_by("system")
-        if self._table.format == "batch":
-            systems = [each for each in self._free if _name(each) == "system"]
+        systems = [each for each in self._free if _name(each) == "system"]
         return [
             each
             for each in systems
@@ -284,6 +297,10 @@ def _half_a_batch(name: str) -> InputError:
 def _name(column: Column) -> str:
     """The step that says what a path holds: `rewrite` in both `data.rewrite` and `rewrite.text`."""
     names = [fold(getattr(step, "heading", "") or str(step)) for step in column.steps]
+    if names[-3:] == ["choices", "message", "content"]:
+        return "response"
+    if names[-2:] == ["answer", "content"]:
+        return "answer"
     if len(names) > 1 and re.fullmatch(_UNIT, names[-1]) and _CANDIDATE.fullmatch(names[-2]):
         return names[-2]
     return names[-1]

@@ -14,6 +14,13 @@ class Row(NamedTuple):
     where: str
 
 
+class OrderedField(NamedTuple):
+    """An Arrow field of ordered categories. Its type doesn't say which they are, or their order."""
+
+    field: Any
+    categories: list[Any]
+
+
 @dataclass
 class Table:
     """`rows` starts from the top at each call.

@@ -8,6 +8,7 @@ from typing import Any
 
 from parasift.errors import InputError
 from parasift.files.cells import as_json, as_text
+from parasift.files.chats import without_instruction
 from parasift.files.columns import Column
 from parasift.files.formulas import unguarded
 from parasift.files.passages import passages_in
@@ -20,17 +21,18 @@ _HALF_SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True, slots=True)
 class TextColumns:
-    """`found_contexts` says that the source was found, unasked, to be retrieved passages.
+    """A source that the user didn't name was found to hold retrieved passages, or only questions.
 
-    The rest say how the cells are spelled: a list of passages as a text, or joined with bars, and a
-    formula with an apostrophe in front.
+    The other flags say how cells are spelled: a source inside a prompt, passages joined with bars,
+    and a formula with an apostrophe in front.
     """
 
     source: Column
     candidate: Column
     question: Column | None = None
     found_contexts: bool = False
-    spells_lists: bool = False
+    found_questions: bool = False
+    is_prompt: bool = False
     joins_with_bars: bool = False
     has_guards: bool = False
 
@@ -43,7 +45,12 @@ class TextColumns:
         return ", ".join(f"{role}: {column}" for role, column in self.by_role.items())
 
     def check_task(self, task: str, name: str) -> None:
-        """An answer is no rewrite of its passages, so any other task would fail every row."""
+        """An answer is no rewrite of its passages, and its question can't support it."""
+        if self.found_questions and task == "faithful":
+            raise InputError(
+                f"{name}: {self.source} holds questions, which are no evidence for their answers.\n"
+                "Name what the answers were written from with --source."
+            )
         if self.found_contexts and task != "faithful":
             raise InputError(
                 f"{name}: holds answers ({self.candidate}) and the passages that they were written "
@@ -53,10 +60,11 @@ class TextColumns:
 
     def pair(self, cells: Mapping[str, Any], where: str, work_seconds: float | None = None) -> Pair:
         source, candidate = self.source.get(cells), self.candidate.get(cells)
-        is_plain = not (self.question or self.joins_with_bars)
+        is_plain = not (self.question or self.is_prompt or self.joins_with_bars)
         if is_plain and _is_ready(source) and _is_ready(candidate):
             return Pair(source, candidate, work_seconds=work_seconds)
         source, passages = self._source(source)
+        source = without_instruction(source) if self.is_prompt else source
         candidate = self._text_in(self.candidate, cells, where, "--candidate")
         question = self.question and self._text_in(self.question, cells, where, "--question")
         return Pair(
@@ -69,7 +77,7 @@ class TextColumns:
 
     def _source(self, value: Any) -> tuple[str, tuple[Span, ...]]:
         parts = value
-        if isinstance(value, str) and self.spells_lists:
+        if isinstance(value, str):
             parts = passages_in(value, barred=self.joins_with_bars)
         if isinstance(parts, list):
             text, passages = flattened(list(map(_unwrapped, parts)))
@@ -109,5 +117,8 @@ def _whole(text: str) -> str:
 
 
 def _unwrapped(passage: Any) -> Any:
-    """LangChain's own serialiser puts a document's fields under `kwargs`."""
+    """LangChain pairs a document with its score, and serialises its fields under `kwargs`."""
+    match passage:
+        case [{"page_content": _} | {"kwargs": _} as document, float() | int()]:
+            passage = document
     return passage.get("kwargs", passage) if isinstance(passage, dict) else passage

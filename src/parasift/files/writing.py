@@ -1,15 +1,14 @@
 """Rows out to a table in any format, whole or not at all."""
 
-import gzip
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import IO, Any, cast
+from typing import Any
 
 from parasift.errors import InputError
 from parasift.files.formats import FORMATS, format_named, format_of
 from parasift.files.formulas import guarded
 from parasift.files.inputs import PathLike
-from parasift.files.output import STANDARD_OUTPUT, is_stream, open_output
+from parasift.files.output import STANDARD_OUTPUT, is_stream, open_table_output
 from parasift.files.table import WriteRow
 from parasift.files.writers.text import write_delimited, write_json, write_json_lines
 
@@ -63,10 +62,7 @@ def open_writer(
     rows = RowWriter()
     format = output_format(path, format)
     with ExitStack() as stack:
-        file = stack.enter_context(open_output(path))
-        if str(path).lower().endswith(".gz"):
-            packer = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
-            file = cast(IO[bytes], stack.enter_context(packer))
+        file = stack.enter_context(open_table_output(path))
         if format == "parquet":
             from parasift.files.writers.parquet import write_parquet
 

@@ -11,6 +11,7 @@ from parasift.errors import InputError
 from parasift.files.cells import SpelledNumber, is_blank
 from parasift.files.chats import roles_in
 from parasift.files.decoding import MAX_ROW_CHARACTERS, DecodedText, row_too_long
+from parasift.files.header import distinct
 from parasift.files.roles import Wanted
 from parasift.files.table import Row, Table
 
@@ -200,6 +201,12 @@ def _row(value: Any, where: str) -> Row:
 
 def _rows_inside(document: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     """The rows of a file that is one object, or None if that object is itself the only row."""
+    match document:
+        case {"columns": list(names), "data": list(rows)} if all(
+            isinstance(row, list) and len(row) == len(names) for row in rows
+        ):  # pandas' `split`, in which MLflow saves a table
+            columns = distinct(list(map(str, names)))
+            return [dict(zip(columns, row, strict=True)) for row in rows]
     values = list(document.values())
     if wanted.are_among(list(document)):
         if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):

@@ -11,6 +11,10 @@ from parasift.files.table import Row, Table
 
 _COLUMNS = ["custom_id", "system", "prompt", "response", "error"]
 _NO_RESULT = "It has no result. The batch's error file may say why."
+_CUT_OFF = ("length", "max_output_tokens", "content_filter")
+
+# A text, and why it is missing or not whole.
+_Reply = tuple[Any, str | None]
 
 
 def _at(cells: Any, *steps: str) -> Any:
@@ -18,19 +22,19 @@ def _at(cells: Any, *steps: str) -> Any:
 
 
 def read_batch(one: Table, other: Table) -> Table:
-    """A row for each request, in order. Results come in any order, so their texts are held."""
+    """A row for each reply, in the requests' order. Results come in any order, so are held."""
     requests, results = (one, other) if "body" in one.columns else (other, one)
     if "body" not in requests.columns or not {"response", "error"} & set(results.columns):
         raise InputError(
             f"{one.name} and {other.name}: aren't the requests and the results of a batch.\n"
             "Give the file that you uploaded, and the output file that came back."
         )
-    replies: dict[str, tuple[Any, str | None]] = {}
+    replies: dict[str, list[_Reply]] = {}
     for key, (cells, where) in _keyed(results):
-        error = failure_of(cells)
-        if key not in replies or replies[key][1]:  # A retry takes the place of a failure.
-            replies[key] = (None if error else _reply(cells), error)
-        elif not error:
+        found = _replies(cells)
+        if key not in replies or replies[key][0][1]:  # A retry takes the place of a failure.
+            replies[key] = found
+        elif not found[0][1]:
             raise InputError(f"{where}: is a second result for {key!r}.\nRemove one of them.")
 
     def rows() -> Iterator[Row]:
@@ -39,8 +43,8 @@ def read_batch(one: Table, other: Table) -> Table:
             if key in seen:
                 raise InputError(f"{where}: is a second request {key!r}.\nRemove one of them.")
             seen.add(key)
-            values = (key, *_asked(cells), *replies.get(key, (None, _NO_RESULT)))
-            yield Row(dict(zip(_COLUMNS, values, strict=True)), where)
+            for reply in replies.get(key, [(None, _NO_RESULT)]):
+                yield Row(dict(zip(_COLUMNS, (key, *_asked(cells), *reply), strict=True)), where)
         if strays := replies.keys() - seen:
             raise InputError(
                 f"{results.name}: has a result for {min(strays)!r}, which is no request in "
@@ -51,18 +55,8 @@ def read_batch(one: Table, other: Table) -> Table:
 
 
 def failure_of(cells: Mapping[str, Any]) -> str | None:
-    """Why a batch's request gave no text, if its result says."""
-    error = cells.get("error") or _at(cells, "response", "body", "error")
-    status = _at(cells, "response", "status_code")
-    if error:
-        return as_text(_at(error, "message") or _at(error, "code") or error)
-    if status not in (None, 200):
-        return f"The server's status was {as_text(status)}."
-    ending = Column(("response", "body", "choices", 0, "finish_reason")).get(cells)
-    ending = ending or _at(cells, "response", "body", "incomplete_details", "reason")
-    if ending not in (None, "stop") and not _reply(cells):
-        return f"It ended with no text (finish_reason: {as_text(ending)})."
-    return None
+    """Why a batch's request gave no whole text, if its result or its joined row says."""
+    return _replies(cells)[0][1]
 
 
 def _keyed(table: Table) -> Iterator[tuple[str, Row]]:
@@ -81,13 +75,25 @@ def _asked(request: Mapping[str, Any]) -> tuple[Any, Any]:
     return system, said_by(PromptRole("user"), given) or (given if isinstance(given, str) else None)
 
 
-def _reply(result: Mapping[str, Any]) -> Any:
-    """The text, or a list of them where the request asked for several."""
-    choices = _at(result, "response", "body", "choices")
-    if not isinstance(choices, list):
-        return said_by("assistant", _at(result, "response", "body", "output"))
-    texts = [
-        text_of(message) if isinstance(message := _at(each, "message"), dict) else _at(each, "text")
-        for each in choices
-    ]
-    return texts[0] if len(texts) == 1 else texts
+def _replies(result: Mapping[str, Any]) -> list[_Reply]:
+    """One, or several where the request asked for several."""
+    body, status = _at(result, "response", "body"), _at(result, "response", "status_code")
+    if error := result.get("error") or _at(body, "error"):
+        return [(None, as_text(_at(error, "message") or _at(error, "code") or error))]
+    if status not in (None, 200):
+        return [(None, f"The server's status was {as_text(status)}.")]
+    if isinstance(choices := _at(body, "choices"), list) and choices:
+        return [_reply(_text_of_choice(each), _at(each, "finish_reason")) for each in choices]
+    ending = _at(body, "incomplete_details", "reason")
+    return [_reply(said_by("assistant", _at(body, "output")), ending)]
+
+
+def _text_of_choice(choice: Any) -> Any:
+    message = _at(choice, "message")
+    return text_of(message) if isinstance(message, dict) else _at(choice, "text")
+
+
+def _reply(text: Any, ending: Any) -> _Reply:
+    if not text and ending not in (None, "stop"):
+        return None, f"It ended with no text (finish_reason: {as_text(ending)})."
+    return text, f"Its text was cut off (finish_reason: {ending})." if ending in _CUT_OFF else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ from parasift.errors import InputError
 from parasift.files.cells import ArrowText, is_blank
 from parasift.files.header import distinct
 from parasift.files.inputs import Input
-from parasift.files.table import Row, Table
+from parasift.files.table import OrderedField, Row, Table
 
 _BATCH_ROWS = 1024
 
@@ -33,6 +34,11 @@ def read_parquet(source: Input) -> Table:
 
     schema = file.schema_arrow
     types, metadata = dict(zip(columns, schema, strict=True)), schema.metadata or {}
+    for at, field in enumerate(schema):
+        if pa.types.is_dictionary(field.type) and field.type.ordered:
+            with _readable(source.name):
+                for batch in islice(file.iter_batches(1, use_threads=False), 1):
+                    types[columns[at]] = OrderedField(field, batch[at].dictionary.to_pylist())
     return Table(source.name, "parquet", columns, rows, types=types, metadata=metadata)
 
 

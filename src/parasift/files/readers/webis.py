@@ -36,10 +36,12 @@ def _table(name: str, kind: str, members: Iterable[str], read: Callable[[str], b
     matches = filter(None, map(_ORIGINAL.fullmatch, members))
     stems = sorted((int(match[2]), match[1]) for match in matches)
     if not stems:
-        how = ", after unpacking it" if kind == "archive" else " in it; `filter --ray` takes shards"
+        cure = {
+            "archive": "Save a spreadsheet as xlsx or CSV, or unpack the table that it holds.",
+            "folder": "Name one table file in it; `filter --ray` takes shards.",
+        }
         raise InputError(
-            f"{name}: this {kind} is neither an xlsx workbook nor Webis-CPC-11.\n"
-            f"Name one table file{how}."
+            f"{name}: this {kind} is neither an xlsx workbook nor Webis-CPC-11.\n{cure[kind]}"
         )
 
     def content(member: str) -> bytes:

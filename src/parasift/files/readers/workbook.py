@@ -89,6 +89,16 @@ def read_workbook(
     return Table(source.name, "xlsx", columns, rows, headerless=header.missing, notes=notes)
 
 
+def workbook_texts(source: Input) -> Iterator[tuple[str, str]]:
+    """Every text of every sheet, with its place."""
+    with _readable(source.name):
+        for sheet in _load(source, results=True).worksheets:
+            for number, cells in enumerate(islice(sheet.iter_rows(), _MOST_ROWS), 1):
+                where = f"{source.name}, sheet {sheet.title!r}, row {number}"
+                values = (_value(cell, None) for cell in cells)
+                yield from ((value, where) for value in values if isinstance(value, str))
+
+
 def _load(source: Input, *, results: bool) -> Any:
     # Its warnings are of styles and extensions that it drops, and which are no loss here.
     warnings.filterwarnings("ignore", module="openpyxl")

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from parasift.files.cells import ArrowText, Codes, SpelledNumber, as_text, as_utf8
-from parasift.files.table import WriteRow
+from parasift.files.table import OrderedField, WriteRow
 
 _BATCH_ROWS = 4096
 _PYTHON_TYPES = {
@@ -34,6 +34,9 @@ class _Column:
     """One column's type so far. If no one type holds all its cells exactly, it becomes text."""
 
     def __init__(self, declared: Any) -> None:
+        self._categories: list[Any] = []
+        if isinstance(declared, OrderedField):
+            declared, self._categories = declared
         self.field = declared if isinstance(declared, pa.Field) else None
         self.declared = declared.type if self.field else _PYTHON_TYPES.get(declared, declared)
         self.type = pa.null() if declared is None else self.declared
@@ -45,7 +48,8 @@ class _Column:
         nothing = pa.nulls(len(values))
         if self.declared is not None:
             exact = [v.scalar if isinstance(v, ArrowText) else v for v in values]
-            return _array(exact, self.declared), nothing
+            # Arrow numbers categories as they first come.
+            return _array(self._categories + exact, self.declared)[len(self._categories) :], nothing
         typed = nothing if self._mixed else self._inferred(values)
         if typed is None:
             self._mixed, self.type, typed = True, pa.string(), nothing
@@ -87,7 +91,7 @@ def _array(values: list[Any], kind: Any) -> Any:
 
 def _storage(kind: Any) -> Any:
     if isinstance(kind, pa.BaseExtensionType):
-        return _storage(kind.storage_type)
+        return pa.bool_() if kind.extension_name == "arrow.bool8" else _storage(kind.storage_type)
     if pa.types.is_struct(kind):
         return pa.struct([field.with_type(_storage(field.type)) for field in kind])
     if pa.types.is_list(kind) or pa.types.is_large_list(kind):
