@@ -221,6 +221,17 @@ def test_reviews_store_is_found_beside_the_filtered_file(run, tmp_path):
     assert json.loads(run("calibrate", judged, "--audit", "--json").out)["rows"] == accepted < 80
 
 
+def test_reviewed_answers_are_not_calibrated_as_paraphrases(run, tmp_path):
+    pair = Pair(["It opens at 9.", "It shuts at 5."], "It shuts at 5.", question="When?")
+    row = {"question": "When?", "contexts": pair.source.split("\n\n"), "answer": pair.candidate}
+    (judged := tmp_path / "judged.jsonl").write_text(json.dumps(row | {"decision": "accept"}))
+    with open_store(f"{judged}.labels", "create") as store:
+        store.start(RandomSample(1, "", 0, 1, [pair_key(pair)]))
+        store.add("random", pair, True)
+    with pytest.raises(InputError, match="--task faithful"):
+        run("calibrate", judged, "--precision", 0.8, "--model", "lexical")
+
+
 def test_an_audit_holds_the_kept_rows_to_the_promise(run, model, labelled, tmp_path):
     fresh = list(rewrites(60, seed=4, good_share=1))
     good = table(tmp_path / "good.csv", fresh)

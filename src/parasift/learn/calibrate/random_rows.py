@@ -88,6 +88,7 @@ def read_random_rows(
 def checked_against_filter(
     found: RandomRows, path: str, judge: Judge, **reading: str | None
 ) -> RandomRows:
+    """Stop if the filtered file needs another task, and warn if it was given other scores."""
     if not _scored_otherwise(path, judge, reading):
         return found
     return found.warning(
@@ -102,13 +103,16 @@ def _scored_otherwise(path: str, judge: Judge, reading: dict[str, str | None]) -
     filtered = path.removesuffix(_STORE_SUFFIX)
     if not Path(filtered).is_file():
         return False
+    texts, rows = None, []
     # Where there are no verdicts to read, there is nothing to compare.
     with suppress(InputError), open_pairs(filtered, **reading) as pairs:
+        texts = pairs.text_columns
         file = JudgedFile(pairs)
         rows = list(islice(file, 8)) if "rewording" in file.columns else []
-        both = zip(rows, judge.check_many(row.pair for row in rows), strict=True)
-        return any(abs(row.score - verdict.score) > SCORE_TOLERANCE for row, verdict in both)
-    return False
+    if texts:
+        texts.check_task(judge.task, filtered)
+    both = zip(rows, judge.check_many(row.pair for row in rows), strict=True)
+    return any(abs(row.score - verdict.score) > SCORE_TOLERANCE for row, verdict in both)
 
 
 def _from_store(path: str) -> RandomRows:
