@@ -137,15 +137,6 @@ def test_a_failed_request_is_named_as_failed(sift, save_lines):
     assert one["evidence"][0]["message"] == "The request failed. The batch expired."
 
 
-def test_too_few_accepted_fails_the_build_and_still_writes(parasift_cli, save_lines, tmp_path):
-    command = ["filter", save_lines(tmp_path / "in.jsonl", ROWS), "--model", "lexical"]
-    command += ["--task", "faithful", "--fail-under"]
-    met, missed, wrong = (parasift_cli(*command, share) for share in (0.5, 0.51, 90))
-    assert (met.returncode, missed.returncode, wrong.returncode) == (0, 4, 2)
-    assert missed.stdout == met.stdout != ""
-    assert "Accepted 1 of 2 pairs (50.0%)" in missed.stderr
-
-
 def test_formulas_are_guarded_and_counted_unless_raw(sift):
     Path("in.csv").write_text("source,candidate\nIt is shut.,=1+1\n- Buy milk.,-5 degrees\n")
     assert "no spreadsheet computes them: 1." in sift("in.csv", "-o", "out.csv")

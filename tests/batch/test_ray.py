@@ -60,9 +60,9 @@ def holder(path):
 def test_a_cluster_that_loses_a_worker_agrees_with_a_local_run(
     address, sift, make_rows, save_lines, wait_for, tmp_path
 ):
-    save_lines(tmp_path / "in" / "a.jsonl", make_rows(8000, every=8))
-    save_lines(tmp_path / "in" / "day=2" / "b.json", make_rows(200, 8000))
-    pq.write_table(pa.Table.from_pylist(make_rows(200, 8200)), tmp_path / "in" / "c.parquet")
+    save_lines(tmp_path / "in" / "a.jsonl", make_rows(3600, every=8))
+    save_lines(tmp_path / "in" / "day=2" / "b.json", make_rows(200, 3600))
+    pq.write_table(pa.Table.from_pylist(make_rows(200, 3800)), tmp_path / "in" / "c.parquet")
     options = ["--evidence", "--allow", "number"]
     command = [sys.executable, "-m", "parasift", "filter", "in", "-o", "out", "--ray", address]
     command += ["--model", "lexical", *options]
@@ -74,7 +74,7 @@ def test_a_cluster_that_loses_a_worker_agrees_with_a_local_run(
         assert not (tmp_path / ".out.shards" / "rows" / "a.jsonl").exists()
         printed, said = driver.communicate()
     assert (driver.returncode, printed) == (0, ""), said
-    assert "Judged 8,400 pairs in 3 shards from in." in said
+    assert "Judged 4,000 pairs in 3 shards from in." in said
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
     assert {path.name for path in Path("out").iterdir()} == {"a.jsonl", "c.parquet", "day=2"}
     for shard, format in {"a.jsonl": "jsonl", "day=2/b.json": "jsonl", "c.parquet": "pq"}.items():

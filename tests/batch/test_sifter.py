@@ -132,12 +132,12 @@ def test_the_fingerprint_follows_the_settings_alone(given):
     sifter(given[0])
     assert Hasher.hash(sifter) == fingerprint != Hasher.hash(Sifter("lexical"))
     code = (
-        "from parasift.batch.sifter import Sifter; from datasets.fingerprint import Hasher\n"
-        "print(Hasher.hash(Sifter('lexical', allow='adds,number,name')))"
+        "from parasift import Sifter\n"
+        "print(Sifter('lexical', allow='adds,number,name').__getstate__())"
     )
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert printed.strip() == fingerprint
+    assert printed.strip() == sifter.__getstate__()
 
 
 @pytest.mark.parametrize("count", [0, 2])

@@ -25,8 +25,8 @@ FAITHFUL = ("--task", "faithful")
         ("Die Stadt hat 41.000 Einwohner.", 3, "review"),
     ],
 )
-def test_the_exit_code_is_the_decision(parasift_cli, candidate, code, decision):
-    run = parasift_cli("check", SOURCE, candidate, "--json")
+def test_the_exit_code_is_the_decision(command, candidate, code, decision):
+    run = command("check", SOURCE, candidate, "--json", "--model", "lexical")
     verdict = json.loads(run.stdout)
     assert (run.returncode, verdict["decision"]) == (code, decision)
     assert list(verdict) == [
@@ -35,18 +35,19 @@ def test_the_exit_code_is_the_decision(parasift_cli, candidate, code, decision):
     ]
 
 
-def test_the_evidence_is_coloured_or_else_bracketed(parasift_cli):
+def test_the_evidence_is_coloured_or_else_bracketed(command, monkeypatch):
     arguments = ("check", SOURCE, WRONG, "--model", "lexical")
-    plain = parasift_cli(*arguments).stdout
+    plain = command(*arguments).stdout
     assert "[410,000]" in plain
     assert 'The source has "41,000" where the rewrite has "410,000".' in plain
-    terminal = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
-    coloured = parasift_cli(*arguments, env=terminal | {"FORCE_COLOR": "1", "TERM": "xterm"}).stdout
-    assert "\x1b[1;4;31m410,000\x1b[0m" in coloured
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b[1;4;31m410,000\x1b[0m" in command(*arguments).stdout
 
 
-def test_users_text_stays_text(parasift_cli):
-    run = parasift_cli("check", "[bold]Hi[/red] \x1b[2J:smile: there", "x", "--model", "lexical")
+def test_users_text_stays_text(command):
+    run = command("check", "[bold]Hi[/red] \x1b[2J:smile: there", "x", "--model", "lexical")
     assert "[bold]Hi[/red]" in run.stdout
     assert ":smile:" in run.stdout
     assert "\x1b" not in run.stdout
@@ -58,17 +59,17 @@ def test_a_terminal_without_unicode_still_gets_the_verdict(parasift_cli):
     assert (run.returncode, "copy" in run.stdout, "Traceback" in run.stderr) == (1, True, False)
 
 
-def test_two_files(parasift_cli, tmp_path):
+def test_two_files(command, tmp_path):
     (tmp_path / "a.txt").write_text(f"\n{SOURCE}\n", encoding="utf-16")
     (tmp_path / "b.txt").write_text(WRONG, encoding="utf-8-sig")
-    run = parasift_cli("check", "a.txt", "b.txt", "--json", "--model", "lexical", cwd=tmp_path)
+    run = command("check", "a.txt", "b.txt", "--json", "--model", "lexical", cwd=tmp_path)
     (evidence,) = json.loads(run.stdout)["evidence"]
     assert evidence["candidate_spans"] == [[5, 12]]
 
-    mistyped = parasift_cli("check", "a.txt", "c.txt", cwd=tmp_path)
+    mistyped = command("check", "a.txt", "c.txt", cwd=tmp_path)
     assert (mistyped.returncode, mistyped.stdout) == (2, "")
     assert "c.txt: no such file" in mistyped.stderr
-    as_texts = parasift_cli("check", "a.txt", "a.txt", "--text", "--model", "lexical", cwd=tmp_path)
+    as_texts = command("check", "a.txt", "a.txt", "--text", "--model", "lexical", cwd=tmp_path)
     assert "a.txt" in as_texts.stdout
 
 
@@ -127,8 +128,8 @@ def test_likely_slips_are_not_judged(arguments, cure):
         run_check(*arguments)
 
 
-def test_bad_settings_exit_2(parasift_cli):
-    run = parasift_cli("check", SOURCE, WRONG, "--allow", "everything")
+def test_bad_settings_exit_2(command):
+    run = command("check", SOURCE, WRONG, "--allow", "everything")
     assert (run.returncode, run.stdout) == (2, "")
     assert "The reasons are: empty" in run.stderr
 

@@ -9,9 +9,9 @@ PAIRS = STORED / "pairs.csv"
 MODELS = ["--model", STORED / "neighbours", "--model", STORED / "kernel"]
 
 
-def test_the_cells_tests_and_differing_rows_agree(parasift_cli, tmp_path):
+def test_the_cells_tests_and_differing_rows_agree(command, tmp_path):
     outputs = ["-o", tmp_path / "differ.csv", "--report", tmp_path / "r.html"]
-    done = parasift_cli("compare", PAIRS, *MODELS, "--json", *outputs)
+    done = command("compare", PAIRS, *MODELS, "--json", *outputs)
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
     cells = {letter: cell["rows"] for letter, cell in result["cells"].items()}
@@ -30,13 +30,13 @@ def test_the_cells_tests_and_differing_rows_agree(parasift_cli, tmp_path):
     assert "was trained on 40 of these 40 rows" in done.stderr
 
 
-def test_a_model_does_not_differ_from_itself(parasift_cli):
-    done = parasift_cli("compare", PAIRS, *MODELS[:2], *MODELS[:2])
+def test_a_model_does_not_differ_from_itself(command):
+    done = command("compare", PAIRS, *MODELS[:2], *MODELS[:2])
     assert done.returncode == 0
     assert done.stdout.endswith("The two accept the same rows.\n")
 
 
-def test_one_model_is_not_enough(parasift_cli):
-    done = parasift_cli("compare", PAIRS, "--model", "lexical")
+def test_one_model_is_not_enough(command):
+    done = command("compare", PAIRS, "--model", "lexical")
     assert done.returncode == 2
     assert "Give --model twice" in done.stderr

@@ -20,8 +20,8 @@ def strict_json(done):
     return json.loads(done.stdout, parse_constant=pytest.fail)
 
 
-def test_the_figures_are_those_of_the_judges_verdicts(parasift_cli):
-    result = strict_json(parasift_cli("evaluate", PAIRS, "--model", "lexical", "--json"))
+def test_the_figures_are_those_of_the_judges_verdicts(command):
+    result = strict_json(command("evaluate", PAIRS, "--model", "lexical", "--json"))
     judge = Judge.load("lexical")
     verdicts = list(judge.check_many((row["source"], row["candidate"]) for row in ROWS))
     labels = [row["label"] == "1" for row in ROWS]
@@ -35,40 +35,40 @@ def test_the_figures_are_those_of_the_judges_verdicts(parasift_cli):
     assert low < result["accuracy"] <= high
 
 
-def test_rows_that_the_model_was_trained_on_get_a_warning(parasift_cli):
-    done = parasift_cli("evaluate", PAIRS, "--model", STORED / "linear")
+def test_rows_that_the_model_was_trained_on_get_a_warning(command):
+    done = command("evaluate", PAIRS, "--model", STORED / "linear")
     assert done.returncode == 0
     assert "Judged for the task crowd" in done.stdout
     assert "was trained on 40 of these 40 rows" in done.stderr
 
 
-def test_folds_need_no_other_flag(parasift_cli):
-    result = strict_json(parasift_cli("evaluate", PAIRS, "--folds", 4, "--json"))
+def test_folds_need_no_other_flag(command):
+    result = strict_json(command("evaluate", PAIRS, "--folds", 4, "--json"))
     assert (result["folds"], result["learner"]["name"]) == (4, "boosted")
     assert 0.8 < result["accuracy"] <= 1
     assert 0.9 < result["auc"] <= 1
 
 
-def test_folds_with_a_trained_model_train_its_recipe_anew(parasift_cli):
+def test_folds_with_a_trained_model_train_its_recipe_anew(command):
     options = ["--folds", 5, "--repeats", 3, "--group", "worker", "--json"]
-    result = strict_json(parasift_cli("evaluate", PAIRS, "--model", STORED / "tree", *options))
+    result = strict_json(command("evaluate", PAIRS, "--model", STORED / "tree", *options))
     assert (result["learner"]["name"], result["group"], result["rows"]) == ("tree", "worker", 40)
     assert sum(result["confusion"].values()) == 120
 
 
-def test_one_class_from_a_pipe_gives_null_and_never_nan(parasift_cli, tmp_path):
+def test_one_class_from_a_pipe_gives_null_and_never_nan(command, tmp_path):
     good = "\n".join(json.dumps(row) for row in ROWS if row["label"] == "1")
     options = ["--model", STORED / "linear", "--json", "--report", tmp_path / "r.html"]
-    result = strict_json(parasift_cli("evaluate", "-", *options, stdin=good))
+    result = strict_json(command("evaluate", "-", *options, stdin=good))
     assert result["auc"] is None
     assert result["accuracy"] == result["recall"] > 0.9
 
 
-def test_the_report_shows_the_worst_error_as_text(parasift_cli, tmp_path):
+def test_the_report_shows_the_worst_error_as_text(command, tmp_path):
     mislabelled = f"{ROWS[0]['source']},{ROWS[0]['candidate']} <b>,0,w1,60\n"
     (tmp_path / "rows.csv").write_text(PAIRS.read_text() + mislabelled)
     options = ["--model", STORED / "linear", "--report", "r.html"]
-    assert parasift_cli("evaluate", "rows.csv", *options, cwd=tmp_path).returncode == 0
+    assert command("evaluate", "rows.csv", *options, cwd=tmp_path).returncode == 0
 
     page = (tmp_path / "r.html").read_text()
     errors = page.split("bad rows accepted")[1].split("good rows not accepted")[0]
@@ -91,7 +91,7 @@ def test_bad_options_are_explained(options, message):
         CliRunner().invoke(app, ["evaluate", *map(str, [PAIRS, *options])], catch_exceptions=False)
 
 
-def test_a_percentage_is_no_precision(parasift_cli):
-    done = parasift_cli("evaluate", PAIRS, "--precision", 95)
+def test_a_percentage_is_no_precision(command):
+    done = command("evaluate", PAIRS, "--precision", 95)
     assert (done.returncode, done.stdout) == (2, "")
     assert "95 is no share" in done.stderr

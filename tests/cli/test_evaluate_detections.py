@@ -31,10 +31,10 @@ def folders(tmp_path):
     return truth, found
 
 
-def test_figures_by_class_with_a_page_and_a_plot(parasift_cli, folders, tmp_path):
+def test_figures_by_class_with_a_page_and_a_plot(command, folders, tmp_path):
     truth, found = folders
     page, plot = tmp_path / "r.html", tmp_path / "p.png"
-    run = parasift_cli(
+    run = command(
         "evaluate", truth, "--detections", found, "--json", "--report", page, "--plot", plot
     )
     result = json.loads(run.stdout)
@@ -51,8 +51,8 @@ def test_figures_by_class_with_a_page_and_a_plot(parasift_cli, folders, tmp_path
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_table_says_what_a_class_with_no_cases_got(parasift_cli, folders):
-    lines = parasift_cli("evaluate", folders[0], "--detections", folders[1]).stdout.splitlines()
+def test_the_table_says_what_a_class_with_no_cases_got(command, folders):
+    lines = command("evaluate", folders[0], "--detections", folders[1]).stdout.splitlines()
     assert " ".join(lines[3].split()) == "all 3 2 2 0.500 0.250 1.000 0.333"
     assert lines[-1] == "clean: 1 of 1 pairs with no reuse have a detection."
 
@@ -75,9 +75,9 @@ def test_wrong_folders_are_refused(folders, tmp_path):
         evaluate_folders(truth / "01-clean", tmp_path / "other")
 
 
-def test_options_that_would_do_nothing_are_refused(parasift_cli, folders):
+def test_options_that_would_do_nothing_are_refused(command, folders):
     truth, found = folders
-    run = parasift_cli("evaluate", truth, "--detections", found, "--model", "lexical")
+    run = command("evaluate", truth, "--detections", found, "--model", "lexical")
     assert (run.returncode, run.stderr.split()[0]) == (2, "--model")
-    run = parasift_cli("evaluate", truth / "01-clean")
+    run = command("evaluate", truth / "01-clean")
     assert (run.returncode, run.stderr.split()[-1]) == (2, "--detections.")

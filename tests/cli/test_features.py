@@ -33,9 +33,9 @@ def without_syntax(tmp_path):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_each_table_format_keeps_the_rows_and_adds_the_features(parasift_cli, pairs, format):
+def test_each_table_format_keeps_the_rows_and_adds_the_features(command, pairs, format):
     output = pairs.with_name(f"features.{format}")
-    assert parasift_cli("features", pairs, "--set", "burrows2013", "-o", output).returncode == 0
+    assert command("features", pairs, "--set", "burrows2013", "-o", output).returncode == 0
     with open_pairs(output) as written:
         assert written.columns == ["id", "source", "candidate", "work_seconds", "label", *NAMES]
         rows = [row.cells for row in written]
@@ -45,9 +45,9 @@ def test_each_table_format_keeps_the_rows_and_adds_the_features(parasift_cli, pa
     assert rows[1]["seconds_per_token"] in (None, "")
 
 
-def test_arff_has_numbers_then_the_class(parasift_cli, pairs):
+def test_arff_has_numbers_then_the_class(command, pairs):
     output = pairs.with_suffix(".arff")
-    assert parasift_cli("features", pairs, "--set", "all", "-o", output).returncode == 0
+    assert command("features", pairs, "--set", "all", "-o", output).returncode == 0
     rows, header = loadarff(output)
     assert header.names() == [*feature_names("all"), "label"]
     assert header.types() == ["numeric"] * 107 + ["nominal"]
@@ -56,9 +56,9 @@ def test_arff_has_numbers_then_the_class(parasift_cli, pairs):
     assert math.isnan(rows["seconds_per_token"][1])
 
 
-def test_arff_without_labels_has_no_class(parasift_cli, tmp_path):
+def test_arff_without_labels_has_no_class(command, tmp_path):
     output = tmp_path / "features.arff.gz"
-    run = parasift_cli("features", "-", "-o", output, stdin="source,candidate\na b,a c\n")
+    run = command("features", "-", "-o", output, stdin="source,candidate\na b,a c\n")
     assert "no class" in run.stderr
     with gzip.open(output, "rt") as file:
         rows, header = loadarff(file)
@@ -74,12 +74,12 @@ def test_only_wans_features_need_the_syntax_extra(parasift_cli, pairs, without_s
     assert "pip install '.[syntax]'" in run.stderr
 
 
-def test_a_taken_name_needs_a_prefix(parasift_cli):
+def test_a_taken_name_needs_a_prefix(command):
     table = "source,candidate,bleu\na b,a b,mine\n"
-    run = parasift_cli("features", "-", stdin=table)
+    run = command("features", "-", stdin=table)
     assert (run.returncode, run.stdout) == (2, "")
     assert "--prefix" in run.stderr
-    run = parasift_cli("features", "-", "--prefix", "f_", "--output-format", "jsonl", stdin=table)
+    run = command("features", "-", "--prefix", "f_", "--output-format", "jsonl", stdin=table)
     assert json.loads(run.stdout).items() >= {"bleu": "mine", "f_bleu": 1}.items()
 
 
@@ -91,7 +91,7 @@ def test_a_taken_name_needs_a_prefix(parasift_cli):
         (["-o", "out.arff", "--label", "id"], "unknown label '007'"),
     ],
 )
-def test_bad_input(parasift_cli, pairs, options, message):
-    run = parasift_cli("features", pairs, *options, cwd=pairs.parent)
+def test_bad_input(command, pairs, options, message):
+    run = command("features", pairs, *options, cwd=pairs.parent)
     assert run.returncode == 2
     assert message in run.stderr

@@ -19,9 +19,9 @@ COMMAND = [sys.executable, "-m", "parasift", "filter", "--model", "lexical"]
 
 
 @pytest.fixture
-def sift(parasift_cli, tmp_path):
+def sift(command, tmp_path):
     def sift(*arguments, **options):
-        return parasift_cli("filter", "--model", "lexical", *arguments, cwd=tmp_path, **options)
+        return command("filter", "--model", "lexical", *arguments, cwd=tmp_path, **options)
 
     return sift
 
@@ -43,8 +43,8 @@ def test_the_summary_and_report_agree_with_the_rows(sift, tmp_path):
     assert f'<b class="accept">{counts["accept"]}</b>' in html
 
 
-def test_the_default_model_sorts_the_example(parasift_cli):
-    done = parasift_cli("filter", EXAMPLE, "--keep", "accept")
+def test_the_default_model_sorts_the_example(command):
+    done = command("filter", EXAMPLE, "--keep", "accept")
     kept = {int(row["id"]) for row in rows_of(done.stdout)}
     sound = {1, 2, 4, 6, 8, 11, 13, 15, 17, 19, 21, 23}
     assert kept <= sound
@@ -56,6 +56,17 @@ def test_judge_options_and_keep_reach_the_run(sift):
     rows = json.loads(done.stdout)
     assert all(row["decision"] != "accept" and "number" not in row["reasons"] for row in rows)
     assert "007" in [row["id"] for row in rows]
+
+
+def test_too_few_accepted_fails_the_build_and_still_writes(sift):
+    rows = "source,candidate\nIt costs $18.,It costs $18.\nIt costs $18.,It costs $25.\n"
+    met, missed, wrong = (
+        sift("-", "--task", "faithful", "--fail-under", share, stdin=rows)
+        for share in (0.5, 0.51, 90)
+    )
+    assert (met.returncode, missed.returncode, wrong.returncode) == (0, 4, 2)
+    assert missed.stdout == met.stdout != ""
+    assert "Accepted 1 of 2 pairs (50.0%)" in missed.stderr
 
 
 def test_a_gzipped_pipe_keeps_its_format_and_counts_blank_rows(sift):

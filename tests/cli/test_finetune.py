@@ -35,7 +35,7 @@ def table(tmp_path):
     return tmp_path / "style.csv"
 
 
-def test_it_learns_a_standard_survives_a_kill_and_runs_without_torch(table, parasift_cli):
+def test_it_learns_a_standard_survives_a_kill_and_runs_without_torch(table, command, parasift_cli):
     model = table.with_name("model")
     arguments = ["train", table, "-o", model, "--finetune", "--epochs", "14", "--json"]
     checkpoints = Path(os.environ["PARASIFT_CACHE"]) / "checkpoints"
@@ -46,7 +46,7 @@ def test_it_learns_a_standard_survives_a_kill_and_runs_without_torch(table, para
         first.kill()
     assert not model.exists()
 
-    done = parasift_cli(*arguments)
+    done = command(*arguments)
     assert done.returncode == 0, done.stderr
     assert "resumed after step" in done.stderr
     figures = json.loads(done.stdout)

@@ -11,20 +11,20 @@ HOSTS = DOCUMENTS / "sources"
 TABLE = "source,candidate,{}\nThe shop shut.,It closed.,{}\nRain fell.,No.,{}\nA gap.,,{}\n"
 
 
-def test_a_text_a_pipe_and_a_document_give_the_same(parasift_cli, tmp_path):
+def test_a_text_a_pipe_and_a_document_give_the_same(command, tmp_path):
     text = (DOCUMENTS / "essay.txt").read_text("utf-8")
-    printed = parasift_cli("obfuscate", text, "--seed", 1).stdout
-    assert text != printed == parasift_cli("obfuscate", "-", "--seed", 1, stdin=text).stdout
-    parasift_cli("obfuscate", DOCUMENTS / "essay.docx", "--seed", 1, "-o", tmp_path / "out.txt")
+    printed = command("obfuscate", text, "--seed", 1).stdout
+    assert text != printed == command("obfuscate", "-", "--seed", 1, stdin=text).stdout
+    command("obfuscate", DOCUMENTS / "essay.docx", "--seed", 1, "-o", tmp_path / "out.txt")
     assert (tmp_path / "out.txt").read_text("utf-8") == printed
 
 
-def test_a_corpus_is_in_pans_layout_and_repeatable(parasift_cli, tmp_path):
+def test_a_corpus_is_in_pans_layout_and_repeatable(command, tmp_path):
     (tmp_path / "rows.csv").write_text(TABLE.format("label", 1, 0, 1))
     options = ["--hosts", HOSTS, "--paraphrases", tmp_path / "rows.csv", "--pairs", 3]
     made = []
     for corpus in (tmp_path / "one", tmp_path / "two"):
-        run = parasift_cli("obfuscate", *options, "--method", "none", "-o", corpus)
+        run = command("obfuscate", *options, "--method", "none", "-o", corpus)
         assert run.returncode == 0, run.stderr
         made.append({p.relative_to(corpus): p.read_bytes() for p in corpus.rglob("*.*")})
     assert made[0] == made[1]
@@ -45,7 +45,7 @@ def test_a_corpus_is_in_pans_layout_and_repeatable(parasift_cli, tmp_path):
     assert [original == copy for ((original, copy),) in cases["02-no-obfuscation"]] == [True] * 3
     assert cases["06-paraphrase-obfuscation"] == [[(["The", "shop", "shut."], ["It", "closed."])]]
 
-    again = parasift_cli("obfuscate", *options, "-o", corpus)
+    again = command("obfuscate", *options, "-o", corpus)
     assert (again.returncode, "already exists" in again.stderr) == (2, True)
 
 
@@ -74,6 +74,6 @@ def test_only_accepted_rows_are_planted(tmp_path, cells, all_rows, count):
         (["--hosts", HOSTS], "-o CORPUS"),
     ],
 )
-def test_bad_input(parasift_cli, tmp_path, arguments, cause):
-    run = parasift_cli("obfuscate", *arguments, cwd=tmp_path)
+def test_bad_input(command, tmp_path, arguments, cause):
+    run = command("obfuscate", *arguments, cwd=tmp_path)
     assert (run.returncode, run.stdout, cause in run.stderr) == (2, "", True)

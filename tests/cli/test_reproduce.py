@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 
-def test_wan2006_is_within_a_point_of_the_paper(parasift_cli, data, tmp_path):
+def test_wan2006_is_within_a_point_of_the_paper(command, data, tmp_path):
     report = tmp_path / "wan.html"
-    run = parasift_cli("reproduce", "wan2006", "--data", data, "--json", "--report", report)
+    run = command("reproduce", "wan2006", "--data", data, "--json", "--report", report)
     assert run.returncode == 0, run.stderr
     found = json.loads(run.stdout)
     tables = {key: table["rows"] for key, table in found["tables"].items()}
@@ -23,14 +23,12 @@ def test_wan2006_is_within_a_point_of_the_paper(parasift_cli, data, tmp_path):
     assert (page.count("<table"), page.count("<svg")) == (len(tables), 1)
 
 
-def test_burrows2013_on_part_of_the_corpus(parasift_cli, data, tmp_path):
+def test_burrows2013_on_part_of_the_corpus(command, data, tmp_path):
     with zipfile.ZipFile(data / "Webis-CPC-11.zip") as archive:
         members = [name for name in archive.namelist() if re.search(r"/\d*[05]0-", name)]
         archive.extractall(tmp_path, members)
     report = tmp_path / "burrows.html"
-    run = parasift_cli(
-        "reproduce", "burrows2013", "--data", tmp_path, "--report", report, "--judged", 2
-    )
+    run = command("reproduce", "burrows2013", "--data", tmp_path, "--report", report, "--judged", 2)
     assert run.returncode == 0, run.stderr
     assert "10 × 10 folds of 157 pairs" in run.stdout
     assert "(1,121.16)*" in run.stdout
@@ -48,7 +46,7 @@ def test_burrows2013_on_part_of_the_corpus(parasift_cli, data, tmp_path):
         ("burrows2013", "gone", "no such file or folder"),
     ],
 )
-def test_bad_input(parasift_cli, tmp_path, paper, path, message):
-    run = parasift_cli("reproduce", paper, "--data", tmp_path / path)
+def test_bad_input(command, tmp_path, paper, path, message):
+    run = command("reproduce", paper, "--data", tmp_path / path)
     assert (run.returncode, run.stdout) == (2, "")
     assert message in run.stderr

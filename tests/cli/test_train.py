@@ -16,8 +16,8 @@ def train(*arguments):
     return CliRunner().invoke(app, ["train", *map(str, arguments)], catch_exceptions=False)
 
 
-def test_plain_train_measures_a_model_that_check_then_uses(parasift_cli, tmp_path):
-    done = parasift_cli("train", PAIRS, "-o", "mine", cwd=tmp_path)
+def test_plain_train_measures_a_model_that_check_then_uses(command, tmp_path):
+    done = command("train", PAIRS, "-o", "mine", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "40 rows, 20 good, 20 bad" in done.stdout
     assert "Cross-validated in 5 random folds" in done.stdout
@@ -27,7 +27,7 @@ def test_plain_train_measures_a_model_that_check_then_uses(parasift_cli, tmp_pat
     source = "The gardener cut the hedge on the first dry morning."
     good = "On the first dry morning the hedge was trimmed by the gardener."
     codes = [
-        parasift_cli("check", source, candidate, "--model", tmp_path / "mine").returncode
+        command("check", source, candidate, "--model", tmp_path / "mine").returncode
         for candidate in (good, "Owls hunt at night.")
     ]
     assert codes == [0, 1]
