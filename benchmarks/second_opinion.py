@@ -2,9 +2,9 @@
 
     python benchmarks/second_opinion.py CORPORA --plot docs/images/second-opinion.png
 
-`default` is asked first, and a large entailment model second. Each reads every claim once,
-and then each `--doubt` is tried on those scores, through the judge's own cascade and decision. In a
-real run the second reads fewer claims together, which moves its scores a little.
+`default` is asked first, and a large entailment model second. Neither reads a claim twice: each
+`--doubt` is tried on recorded scores, through the judge's own cascade and decision. The second is
+spared the claims that can change no pair's side, though they count as sent on.
 
 A pair is right if `meaning` (for `gist`, `score`) is on its label's side of 0.5. Accuracy is
 balanced between good and bad pairs, and a task's figures are the means over its sets.
@@ -12,8 +12,8 @@ balanced between good and bad pairs, and a task's figures are the means over its
 
 import argparse
 import sys
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -24,7 +24,7 @@ from matplotlib.figure import Figure
 from parasift.judge.pipeline.align import AlignedClaim
 from parasift.judge.pipeline.decide import decide, decide_skipped
 from parasift.judge.pipeline.prepare import PreparedPair, prepare_many
-from parasift.judge.pipeline.score import CheckedPair, ClaimAssessor
+from parasift.judge.pipeline.score import CheckedPair, ClaimAssessor, Scores
 from parasift.judge.registry import load_model
 from parasift.judge.scorers.cascade import Cascade
 from parasift.judge.scorers.scorer import ClaimScore, Scorer
@@ -40,14 +40,15 @@ import sets
 
 LARGE = "hf:MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 DOUBTS = sorted({0, 0.1, 0.2, 0.3, DOUBT, 0.4, 0.45, 0.48, 0.49, 0.5})
+# These two would cost the second more than all the others together, so `--only` must name them.
+LONG = ("RAGTruth", "Documents")
 # The corpora don't label rewording or refusals.
 STANDARD = Standard.checked(["copy", "near_copy", "word_swap", "refusal"], None, None, None, ())
 
 
 class Recorded(Scorer):
-    def __init__(self, scorer: Scorer, claims: list[AlignedClaim], task: Task) -> None:
-        self.languages, self.asked = scorer.languages, 0
-        self._scores = dict(zip(claims, scorer.score(claims, task) if claims else (), strict=True))
+    def __init__(self, scorer: Scorer, scores: Scores) -> None:
+        self.languages, self.asked, self._scores = scorer.languages, 0, scores
 
     def score(self, claims: Sequence[AlignedClaim], task: Task) -> list[ClaimScore]:
         self.asked += len(claims)
@@ -62,6 +63,30 @@ class CheckedOnce(ClaimAssessor):
         return replace(self.known[pair], faults=list(self.known[pair].faults))
 
 
+def read(scorer: Scorer, claims: list[AlignedClaim], task: Task) -> Scores:
+    return dict(zip(claims, scorer.score(claims, task) if claims else (), strict=True))
+
+
+def opinions(second: Scorer, pairs: Iterable[CheckedPair], first: Scores, task: Task) -> Scores:
+    """Of each pair's claims, the most doubtful first, until one fails.
+
+    Every `--doubt` that sends a later claim on sends that one too, and so fails the pair.
+    """
+    asked = ([claim for claim in pair.claims if not claim.is_quoted] for pair in pairs)
+    waiting = [sorted(own, key=lambda claim: abs(first[claim].log_odds)) for own in asked if own]
+    found: Scores = {}
+    while waiting:
+        # The claims on one side of a short pair share their support, and one reading.
+        alike = (claim for own in waiting for claim in own if claim.support is own[0].support)
+        found |= read(second, [claim for claim in alike if claim not in found], task)
+        waiting = [
+            own[1:]
+            for own in waiting
+            if own[1:] and (found[own[0]].log_odds >= 0 or not task.strict)
+        ]
+    return found
+
+
 def sweep(
     pairs: list[Pair], labels: np.ndarray, task: Task, first: Scorer, second: Scorer
 ) -> np.ndarray:
@@ -72,7 +97,9 @@ def sweep(
         ready = [each for each in prepared if isinstance(each, PreparedPair)]
         known = {pair: ClaimAssessor(first).checked(pair, task) for pair in ready}
         claims = [claim for each in known.values() for claim in each.asked]
-        one, other = Recorded(first, claims, task), Recorded(second, claims, task)
+        firsts = read(first, claims, task)
+        one = Recorded(first, firsts)
+        other = Recorded(second, firsts | opinions(second, known.values(), firsts, task))
         total += len(claims)
         for at, doubt in enumerate(DOUBTS):
             other.asked = 0
@@ -95,8 +122,9 @@ def draw(means: dict[str, np.ndarray], names: tuple[str, str], path: Path) -> No
     panels = figure.subplots(1, len(means), sharex=True, squeeze=False)[0]
     usual = DOUBTS.index(DOUBT)
     for axes, (task, (sent, accuracy)) in zip(panels, means.items(), strict=True):
-        for at, name, style in ((0, names[0], ":"), (-1, names[1], "--")):
-            axes.axhline(accuracy[at], color=COLOURS["muted"], ls=style, label=f"{name} alone")
+        ends = (0, f"{names[0]} alone", ":"), (-1, f"all sent to {names[1]}", "--")
+        for at, label, style in ends:
+            axes.axhline(accuracy[at], color=COLOURS["muted"], ls=style, label=label)
         axes.plot(sent, accuracy, ".-", color=COLOURS["accent"], label="with a second opinion")
         label = f"--doubt {DOUBT}"
         axes.plot(sent[usual], accuracy[usual], "o", ms=9, color=COLOURS["accept"], label=label)
@@ -114,17 +142,16 @@ def draw(means: dict[str, np.ndarray], names: tuple[str, str], path: Path) -> No
     figure.savefig(path, dpi=150)
 
 
-def show(name: str, figures: np.ndarray) -> None:
-    print(
-        f"{name:18}" + "".join(f"{sent:7.0%} {right:.3f}" for sent, right in figures.T), flush=True
-    )
+def show(name: str, pairs: int, figures: np.ndarray) -> None:
+    cells = "".join(f"{sent:7.0%} {right:.3f}" for sent, right in figures.T)
+    print(f"{name:18}{pairs:6}{cells}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--plot", type=Path)
-    parser.add_argument("--most", type=int, help="pairs of a set, drawn by a seed")
+    parser.add_argument("--most", type=int, default=60, help="the most pairs of a set")
     parser.add_argument("--only", nargs="+", metavar="SET")
     parser.add_argument("--validation", action="store_true", help="the sets that may be tuned on")
     parser.add_argument("--first", default="default", metavar="MODEL")
@@ -135,27 +162,23 @@ def main() -> None:
     compute = Compute(device=arguments.device)
     named = sets.VALIDATION if arguments.validation else sets.REPORT
     scorer = lru_cache(2)(lambda model, task: load_model(model, task, compute).assessor.scorer)
-    by_task = defaultdict(list)
+    by_task, counts = defaultdict(list), Counter()
     print("The share of claims sent on, and the balanced accuracy, for each --doubt")
-    print(f"{'':18}" + "".join(f"{doubt:13g}" for doubt in DOUBTS))
-    for name in arguments.only or named:
-        rows, task = named[name].rows(arguments.data, arguments.most), TASKS[named[name].task]
+    print(f"{'pairs':>24}" + "".join(f"{doubt:13g}" for doubt in DOUBTS))
+    for name in arguments.only or [each for each in named if each not in LONG]:
+        rows = named[name].rows(arguments.data, min(arguments.most, named[name].most))
+        task = TASKS[named[name].task]
+        counts[task.name] += len(rows)
         first, second = scorer(arguments.first, task.name), scorer(arguments.second, task.name)
         labels = np.array([row.rating > 0.5 for row in rows])
         by_task[task.name].append(sweep([row.pair for row in rows], labels, task, first, second))
-        show(name, by_task[task.name][-1])
+        show(name, len(rows), by_task[task.name][-1])
     means = {task: np.mean(figures, axis=0) for task, figures in by_task.items()}
     for task, figures in means.items():
-        show(f"Mean, {task}", figures)
+        show(f"Mean, {task}", counts[task], figures)
     if arguments.plot:
-        draw(
-            means,
-            (
-                arguments.first,
-                "the large encoder" if arguments.second == LARGE else arguments.second,
-            ),
-            arguments.plot,
-        )
+        called = "the large encoder" if arguments.second == LARGE else arguments.second
+        draw(means, (arguments.first, called), arguments.plot)
 
 
 if __name__ == "__main__":
