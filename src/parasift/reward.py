@@ -3,22 +3,27 @@
 A verdict's `score` won't do: one fault takes it to 0, so that it tells nothing between two faulty
 texts, and for `faithful` a copy of one sentence gets the best. Here,
 
-    reward = gain * exp(-wasted words / scale) * (a tenth for each fault of form)
+    reward = gain * exp(-wasted words / scale) * form
 
 Gain is how much of the source is kept in new words. A whole copy gains nothing, and dropping a
 sentence that holds takes from it. Wasted words are those that fail, repeat or claim nothing.
+Form falls to a tenth for each fault of form, and falls too for a text of mere keywords.
 """
 
 import math
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
+
+from rapidfuzz.distance import LCSseq
 
 from parasift.errors import InputError
 from parasift.judge.judge import Judge
 from parasift.judge.verdict import Claim, Verdict
 from parasift.text.cleaning import clean
+from parasift.text.languages.detect import detect_languages
 from parasift.text.languages.english.grammar import FUNCTION_WORDS
 from parasift.text.pair import Pair
 from parasift.text.sources import Source
@@ -30,6 +35,11 @@ Completion = str | Sequence[Mapping[str, Any]]
 _SCALE = 15
 # A sentence is wholly reworded once this share of its pairs of adjacent words is new.
 _ENOUGH_NEW = 0.6
+# And once this share of its content words is changed or moved. With none, it earns a small part.
+_ENOUGH_CHANGED, _IF_UNCHANGED = 1 / 3, 0.2
+# Each word may have this many marks and spaces. Of any more, so many count as a wasted word.
+_FREE_MARKS, _WORD_LENGTH = 1.6, 5
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>")
 # A paraphrase may be this much longer than its source for nothing.
 _FREE_LENGTH = 1.25
 _OF_FORM, _FORM_FACTOR = ("wrapper", "garbled", "word_swap", "placeholder"), 0.1
@@ -70,31 +80,41 @@ class Reward:
                 f"The reward needs a column {self._source!r} with a source for each completion "
                 f"(found: {', '.join(columns) or 'none'}).\nName it, as in Reward(source='text')."
             )
-        questions = columns.get(self._question) or [None] * len(completions)
-        texts = [each if isinstance(each, str) else each[-1].get("content") for each in completions]
-        rows = zip(sources, texts, questions, strict=True)
-        return self._of(Pair(source, text or "", question=asked) for source, text, asked in rows)
+        questions = columns.get(self._question)
+        asked = [None] * len(completions) if questions is None else questions
+        rows = zip(sources, map(_text_of, completions), asked, strict=True)
+        pairs = [Pair(source, text, question=question) for source, text, question in rows]
+        return [each.reward for each in self._rated(pairs)]
 
     def scores(
         self, source: Source, candidates: Iterable[str], *, question: str | None = None
     ) -> list[float]:
         """One for each candidate."""
-        return self._of(Pair(source, each, question=question) for each in candidates)
+        pairs = [Pair(source, _text_of(each), question=question) for each in _listed(candidates)]
+        return [each.reward for each in self._rated(pairs)]
 
     def best(
-        self, source: Source, candidates: Sequence[str], *, question: str | None = None
+        self, source: Source, candidates: Iterable[str], *, question: str | None = None
     ) -> str:
-        """The candidate with the highest reward. Check it still, as all of them may be faulty."""
-        if isinstance(candidates, str) or not len(candidates):
-            raise InputError("best needs a list of one or more candidates.")
-        scores = self.scores(source, candidates, question=question)
-        return candidates[scores.index(max(scores))]
+        """Of the accepted candidates, the one with the highest reward; if none is, of them all."""
+        if not (listed := _listed(candidates)):
+            raise InputError("best needs one or more candidates.")
+        rated = self._rated([Pair(source, _text_of(each), question=question) for each in listed])
+        return listed[rated.index(max(rated))]
 
-    def _of(self, given: Iterable[Pair]) -> list[float]:
-        pairs = list(given)
+    def _rated(self, pairs: list[Pair]) -> list["_Rating"]:
         both_ways = self.judge.task == "paraphrase"
-        verdicts = zip(pairs, self.judge.check_many(pairs), strict=True)
-        return [_reward(pair, verdict, both_ways=both_ways) for pair, verdict in verdicts]
+        verdicts = list(self.judge.check_many(pairs))
+        languages = detect_languages([(pair.source, pair.source) for pair in pairs])
+        return [
+            _Rating(bool(verdict), _reward(pair, verdict, language.code, both_ways=both_ways))
+            for pair, verdict, (language, _) in zip(pairs, verdicts, languages, strict=True)
+        ]
+
+
+class _Rating(NamedTuple):
+    is_accepted: bool
+    reward: float
 
 
 class _Sentence(NamedTuple):
@@ -103,47 +123,103 @@ class _Sentence(NamedTuple):
     novelty: float
 
 
-def _reward(pair: Pair, verdict: Verdict, *, both_ways: bool) -> float:
-    source, candidate = _words(pair.source), _words(pair.candidate)
-    claimed = list(_sentences(verdict, "candidate", pair.candidate, source))
+def _listed(candidates: Iterable[str]) -> list[str]:
+    if isinstance(candidates, str):
+        raise InputError("Give a list of candidates, not one string.")
+    return list(candidates)
+
+
+def _text_of(completion: Any) -> str:
+    """What the model said, less its thinking. A message that only calls a tool says nothing."""
+    if isinstance(completion, list | tuple):
+        completion = completion[-1].get("content") if completion else None
+    if isinstance(completion, list):
+        completion = "".join(part.get("text") or "" for part in completion)
+    if not isinstance(completion, str | None):
+        raise InputError(f"A completion is {completion!r:.80}.\nGive a text or a list of messages.")
+    return _END_OF_THOUGHT.split(completion or "", maxsplit=1)[-1]
+
+
+def _reward(pair: Pair, verdict: Verdict, language: str, *, both_ways: bool) -> float:
+    source, candidate = _words(pair.source, language), _words(pair.candidate, language)
+    claimed = list(_sentences(verdict, "candidate", pair.candidate, pair.source, language))
     if not (claimed and source) or not {"copy", "unrelated"}.isdisjoint(verdict.reasons):
         return 0.0
     wasted = sum(len(each.words) * max(0, 1 - 2 * each.claim.probability) for each in claimed)
     wasted += max(0, len(candidate) - sum(len(each.words) for each in claimed))
+    wasted += _filler(pair, source, candidate)
+    known = set(_content(source))
     if both_ways:
-        given = list(_sentences(verdict, "source", pair.source, candidate))
+        given = list(_sentences(verdict, "source", pair.source, pair.candidate, language))
         gain = _kept(given, claimed)
         wasted += max(0, _repeated(claimed) - _repeated(given))
         wasted += max(0, len(candidate) - _FREE_LENGTH * len(source) - 2) / 2
+        # A short pair is judged as a whole, which can hide a further sentence on another matter.
+        strays = sorted(len(each.words) for each in claimed if known.isdisjoint(each.words.stems))
+        wasted += sum(strays[: max(0, len(claimed) - len(given))])
     else:
         gain = _covered(source, claimed)
         wasted += _repeated(claimed)
         # A copy earns nothing, and nor does a sentence with none of the source's words.
-        known = set(source.stems) - FUNCTION_WORDS
         wasted += sum(
             len(each.words)
             for each in claimed
             if not each.novelty or known.isdisjoint(each.words.stems)
         )
     faults = sum(reason in verdict.reasons for reason in _OF_FORM)
-    return gain * math.exp(-wasted / min(_SCALE, len(source))) * _FORM_FACTOR**faults
+    form = _grammar(source, candidate) * _FORM_FACTOR**faults
+    return gain * math.exp(-wasted / min(_SCALE, len(source))) * form
 
 
-def _words(text: str) -> Words:
-    return Words.of(clean(text).text)
+def _words(text: str, language: str) -> Words:
+    return Words.of(clean(text).text, language)
+
+
+def _content(words: Words) -> list[str]:
+    return [stem for stem in words.stems if stem not in FUNCTION_WORDS]
 
 
 def _pairs(words: Words) -> list[tuple[str, ...]]:
     return [*pairwise(words.keys)] or [words.keys]
 
 
-def _sentences(verdict: Verdict, side: str, text: str, other: Words) -> Iterator[_Sentence]:
-    taken = set(pairwise(other.keys))
+def _filler(pair: Pair, source: Words, candidate: Words) -> float:
+    """In words' worth, the marks and white space beyond what the source has for each word."""
+    own = len(pair.candidate) - sum(map(len, candidate.written))
+    usual = (len(pair.source) - sum(map(len, source.written))) / len(source)
+    return max(0, own - max(usual, _FREE_MARKS) * (len(candidate) + 2)) / _WORD_LENGTH
+
+
+def _grammar(source: Words, candidate: Words) -> float:
+    """1 with half the source's share of function words. A judge can take keywords for prose."""
+    wanted = (1 - len(_content(source)) / len(source)) / 2 * len(candidate)
+    own = len(candidate) - len(_content(candidate)) + 0.5
+    return own / max(own, wanted)
+
+
+def _sentences(
+    verdict: Verdict, side: str, text: str, other: str, language: str
+) -> Iterator[_Sentence]:
+    """A sentence is new as far as its phrases are, and its content words or their order too."""
+    taken = set(pairwise(_words(other, language).keys))
     for claim in verdict.claims:
-        if claim.side == side and (words := _words(claim.span.of(text))):
+        if claim.side == side and (words := _words(claim.span.of(text), language)):
             pairs = _pairs(words)
-            new = min(1, sum(each not in taken for each in pairs) / len(pairs) / _ENOUGH_NEW)
-            yield _Sentence(claim, words, new * new * (3 - 2 * new))
+            new = _eased(sum(each not in taken for each in pairs) / len(pairs) / _ENOUGH_NEW)
+            support = _words(" ".join(span.of(other) for span in claim.support_spans), language)
+            changed = _eased(_changed(_content(words), _content(support)) / _ENOUGH_CHANGED)
+            yield _Sentence(claim, words, new * (_IF_UNCHANGED + (1 - _IF_UNCHANGED) * changed))
+
+
+def _changed(one: list[str], other: list[str]) -> float:
+    """0 if either list is the other with words only left out or only put in."""
+    shorter = min(len(one), len(other))
+    return 1 - LCSseq.similarity(one, other) / shorter if shorter else 1.0
+
+
+def _eased(share: float) -> float:
+    share = min(1, share)
+    return share * share * (3 - 2 * share)
 
 
 def _kept(given: Sequence[_Sentence], claimed: Sequence[_Sentence]) -> float:
@@ -162,7 +238,7 @@ def _kept(given: Sequence[_Sentence], claimed: Sequence[_Sentence]) -> float:
 
 def _covered(source: Words, claimed: Sequence[_Sentence]) -> float:
     """The root of the share of the source's content words that reworded, sound claims take up."""
-    credit = dict.fromkeys(set(source.stems) - FUNCTION_WORDS, 0.0)
+    credit = dict.fromkeys(_content(source), 0.0)
     for each in claimed:
         for stem in credit.keys() & each.words.stems:
             credit[stem] = max(credit[stem], each.claim.probability**2 * each.novelty)
