@@ -44,7 +44,7 @@ def chat_model(name: str, url: str) -> Callable[[Chat], str]:
     client = OpenAI(base_url=url, api_key=os.environ.get("OPENAI_API_KEY", "none"))
 
     def generate(chat: Chat) -> str:
-        reply = client.chat.completions.create(model=name, messages=chat, max_tokens=200)
+        reply = client.chat.completions.create(model=name, messages=chat)
         return reply.choices[0].message.content or ""
 
     return generate
@@ -55,7 +55,9 @@ def replay(chat: Chat) -> str:
 
 
 if __name__ == "__main__":
-    generate = chat_model(*sys.argv[1:3]) if sys.argv[1:] else replay
+    if len(sys.argv) not in (1, 3):
+        sys.exit(__doc__)
+    generate = chat_model(*sys.argv[1:]) if sys.argv[1:] else replay
     answer = checked_answer(generate, Judge.load(task="faithful"))
     print(f"Answer: {answer}" if answer else "No draft was supported.")
     sys.exit(0 if answer else 1)
