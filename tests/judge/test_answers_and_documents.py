@@ -134,6 +134,47 @@ def test_a_wrong_citation(faithful, marker, cause):
     assert verdict.meaning > 0.5 > verdict.score
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<answer>\n{}\n</answer>",
+        "{}<|im_end|>\n<|endoftext|>",
+        "<p>{}</p>",
+        "{} [Source: drugs/velmora.pdf, p. 4]",
+        "{} [leaflet.pdf#page=2]",
+        "{}\n\n**Sources:** leaflet.pdf (page 2), Staff notes.docx",
+        "{}\n\n## References\n1. leaflet.pdf, p. 12\n2. faq.md",
+        "{}\n\n(Word count: 9)",
+        '{{"answer": "{}", "confidence": 0.92, "sources": [{{"id": 7}}]}}',
+    ],
+)
+def test_what_an_application_puts_around_an_answer_is_no_claim(lexical, form):
+    sound, wrong = (form.format(f"Velmora is taken once a day at {each} mg.") for each in (40, 90))
+    verdict = lexical.check(PASSAGES, sound)
+    assert (verdict.decision, len(verdict.claims)) == ("accept", 1)
+    assert lexical.check(PASSAGES, wrong).reasons == ["number"]
+
+
+def test_a_table_in_html_is_read_row_by_row(faithful):
+    rows = "<tr><th>Plan<th>Seats", "<tr><td>Team<td>10", "<tr><td>Business<td>50"
+    table = f"<table>{''.join(rows)}</table>"
+    assert faithful.check(table, "The Team plan comes with 10 seats.")
+    assert not faithful.check(table, "The Team plan comes with 50 seats.")
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "right", "wrong"),
+    [
+        ("Give 15 mg per kg of body weight.", "What dose for 20 kg?", "300 mg", "400 mg"),
+        ("Give 0.5 mL/kg.", "What dose for 12 kg?", "6 mL", "24 mL"),
+        ("Give 7 g of powder for every 100 ml.", "How much for 500 ml?", "35 g", "45 g"),
+    ],
+)
+def test_an_amount_at_a_rate_is_worked_out(faithful, source, question, right, wrong):
+    assert faithful.check(source, f"Give {right}.", question=question)
+    assert not faithful.check(source, f"Give {wrong}.", question=question)
+
+
 def test_a_refusal_goes_to_review_unless_it_is_allowed(lexical):
     refusal = "I'm sorry, but the provided context doesn't say. Please contact your pharmacist."
     verdict = lexical.check(PASSAGES, refusal)

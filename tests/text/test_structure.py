@@ -10,7 +10,7 @@ from parasift.text.structure.outline import Outline
 
 
 def lines(text, passages=()):
-    return Outline.of(text, passages, is_source=True).text.split("\n")
+    return Outline.of(text, passages, role="source").text.split("\n")
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,34 @@ def test_a_record_is_read_as_facts(written):
     assert outline.original(Span(at, at + 2)).of(text).lower() == "false"
 
 
+@pytest.mark.parametrize(
+    ("given_text", "expected"),
+    [
+        (
+            "<h2>Returns</h2><p>Within&nbsp;30 days of <b>delivery</b>.<br>R&D isn&#39;t.</p>",
+            ["Returns", "Within 30 days of delivery.", "R&D isn't."],
+        ),
+        (
+            '<div><style>p {}</style><ul>\n<li>See <a href="https://a.example/?x&amp;y">us</a></ul>',
+            ["See us (https://a.example/?x&y)"],
+        ),
+        (
+            "# Plans\n\n<table><tr><th>Plan<th>Seats</tr>\n\n<tr><td><p>Pro</p><td>5</tr>"
+            "<tr><td colspan=2>Sold out</tr></table>\n\nAsk **us**.",
+            ["Plans", "Plan: Pro; Seats: 5.", "Sold out.", "Ask us."],
+        ),
+        ("<table><tr><th>Seats<td>5<tr><th>Price<td>$9</table>", ["Seats; 5.", "Price; $9."]),
+        ("Write:\n```html\n<p>Hi</p>\n```", ["Write:", "```<p>Hi</p>```"]),
+    ],
+)
+def test_a_source_in_html_is_read_as_a_browser_shows_it(given_text, expected):
+    assert lines(given_text) == expected
+
+
+def test_a_rewrite_keeps_its_tags():
+    assert Outline.of("<p>It is <b>shut</b>.</p>").text == "<p>It is <b>shut</b>.</p>"
+
+
 def test_a_list_item_knows_its_lead_in_and_heading():
     heading, lead_in, item, nested = Outline.of("# Pro\nIt lacks:\n- export\n  - to PDF").blocks
     assert (item.lead_in, item.heading, nested.lead_in) == (lead_in, heading, item)
@@ -90,7 +118,7 @@ def test_a_list_item_knows_its_lead_in_and_heading():
 
 def test_passages_keep_their_numbers_in_any_order():
     pair = Pair(["Zinc is grey.", {"page_content": "Gold is soft."}], "")
-    labelled = Outline.of("passage 1:Zinc is grey.\n\npassage 2:Gold is soft.", is_source=True)
+    labelled = Outline.of("passage 1:Zinc is grey.\n\npassage 2:Gold is soft.", role="source")
     for outline in (Outline.of(pair.source, pair.passages), labelled):
         assert outline.text == "Gold is soft.\nZinc is grey."
         assert [block.passage for block in outline.blocks] == [2, 1]
@@ -114,13 +142,14 @@ PIECES = [
     " ",
 ]
 PIECES += ["\t", "[1]", "\\", '"', "{", "}", "[", "]", ":", ",", "\u200b", "é", "\0", "\u2028", "+"]
+PIECES += ["\n<p>", "</p>", "<table><td>", "</table>\n", "<li>", "&amp;"]
 
 
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from([*PIECES, "WORD", "WORD", "WORD"]), max_size=25))
 def test_no_word_is_lost_and_every_span_is_true(pieces):
     text = "".join(f" w{at}x " if each == "WORD" else each for at, each in enumerate(pieces))
-    outline = Outline.of(text)
+    outline = Outline.of(text, role="source")
     assert not outline.blocks or len(outline.blocks) == outline.text.count("\n") + 1
     for word in (f"w{at}x" for at, each in enumerate(pieces) if each == "WORD"):
         if "```" in text or "|" in text or "{" in text:  # A language's name, a header or a key.

@@ -40,7 +40,9 @@ def _records(given: Any) -> Iterable[Any]:
 
 
 def _row(record: Any, where: str) -> Row:
-    if isinstance(record, tuple | list) and len(record) == len(_TUPLE):
+    if {"source", "candidate"} & set(getattr(record, "_fields", ())):
+        record = record._asdict()
+    elif isinstance(record, tuple | list) and len(record) == len(_TUPLE):
         record = dict(zip(_TUPLE, record, strict=True))
     if not isinstance(record, Mapping):
         raise InputError(

@@ -6,7 +6,7 @@ from functools import cache
 
 from parasift.features.gc_pause import collector_paused
 from parasift.features.rewording import is_copy, rewording
-from parasift.judge.findings import Finding
+from parasift.judge.findings import Finding, refusal
 from parasift.judge.pipeline.texts import PreparedText, sentences_of
 from parasift.judge.rules.wrappers import has_words, unwrap
 from parasift.judge.standard import PLAIN, Standard
@@ -20,7 +20,7 @@ from parasift.text.quantities.finder import find_quantities
 from parasift.text.quantities.values import Quantity
 from parasift.text.reading import Passage, Reading
 from parasift.text.span import Span
-from parasift.text.structure.outline import Outline
+from parasift.text.structure.outline import Outline, Role
 from parasift.text.symbols import without_shared_decoration
 from parasift.text.words import Words
 
@@ -135,14 +135,15 @@ class _Reader:
         if "too_long" not in self._standard.allow and (skipped := _too_long(pair)):
             return skipped
         given = without_shared_decoration(pair.source, pair.candidate)
-        source = self._outline(given[0], pair.passages, not self._task.both_ways)
-        candidate = self._outline(given[1], (), False)
+        both_ways = self._task.both_ways
+        source = self._outline(given[0], pair.passages, "rewrite" if both_ways else "source")
+        candidate = self._outline(given[1], (), "rewrite" if both_ways else "answer")
         if not (has_words(source.text) and has_words(candidate.text)):
             message = f"The {'source' if has_words(candidate.text) else 'candidate'} has no words."
             return SkippedPair((source, candidate), Finding("empty", message=message))
         bodies = Span(0, len(source.text)), Span(0, len(candidate.text))
         wrappers: list[Span] = []
-        if self._task.both_ways:
+        if both_ways:
             body, wrappers = unwrap(candidate.text, source.text)
             bodies = unwrap(source.text, candidate.text)[0], body
         return _Outlined(pair, (source, candidate), bodies, wrappers)
@@ -166,9 +167,7 @@ class _Reader:
         elif sentences := _claims_of_answer(pair.outlines[1], pair.bodies[1], second):
             candidate = PreparedText.of(pair.outlines[1], second, sentences, self._standard)
         else:
-            message = "The candidate only declines to answer."
-            refusal = Finding("refusal", [], [pair.bodies[1]], message=message, sure=False)
-            return SkippedPair(pair.outlines, refusal, 1.0)
+            return SkippedPair(pair.outlines, refusal([pair.bodies[1]]), 1.0)
         new = 0.0 if copied else rewording(source.whole.words.keys, candidate.whole.words.keys)
         question = (
             "" if self._task.both_ways else clean((pair.pair.question or "")[-_QUESTION:]).text
@@ -177,9 +176,9 @@ class _Reader:
             pair.pair, source, candidate, copied, new, pair.wrappers, self._task.both_ways, question
         )
 
-    def _new_outline(self, text: str, passages: tuple[Span, ...], is_source: bool) -> Outline:
+    def _new_outline(self, text: str, passages: tuple[Span, ...], role: Role) -> Outline:
         if self._task.reads_layout:
-            return Outline.of(text, passages, is_source=is_source)
+            return Outline.of(text, passages, role)
         return Outline.plain(text)
 
     def _text(self, outline: Outline, body: Span, language: Language) -> PreparedText:

@@ -1,10 +1,11 @@
 """Numbers that the other text doesn't state, but that follow from some that it does."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from parasift.features.alignment import Support
 from parasift.text.languages.english.language import English
-from parasift.text.quantities.arithmetic import derive
+from parasift.text.quantities.arithmetic import Rate, derive
 from parasift.text.quantities.nearness import is_same_limit
 from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import Quantity
@@ -28,7 +29,7 @@ def is_worked_out(
         return False
     if claimed.bound and any(is_same_limit(known, claimed) for known in focus.quantities):
         return True
-    found = derive(claimed, [*question, *focus.quantities])
+    found = derive(claimed, [*question, *focus.quantities], _rates(focus))
     if both_ways:
         said = Values(claim.quantities)
         replaced = [each for each in found.operands if not said.match(each)] if found else []
@@ -38,6 +39,15 @@ def is_worked_out(
         return bool(found)
     wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
     return derive(claimed, [*question, *wider.values()]) is not None
+
+
+def _rates(passage: Passage) -> list[Rate]:
+    return [
+        (amount, basis)
+        for amount, basis in pairwise(passage.quantities)
+        if (per := _WORDS.PER.match(passage.text, amount.span.end))
+        and basis.span.start <= per.end()
+    ]
 
 
 def _is_relative(quantity: Quantity, passage: Passage) -> bool:

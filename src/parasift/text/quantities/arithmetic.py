@@ -29,6 +29,10 @@ _MOST_CHANCE = 0.15
 _YEAR = 365.25 * 86400
 
 
+# So much for each so much: "15 mg" and "per kg".
+Rate = tuple[Quantity, Quantity]
+
+
 class Derivation(NamedTuple):
     operation: Operation
     operands: tuple[Quantity, ...]
@@ -49,7 +53,9 @@ class _Result(NamedTuple):
     operands: tuple[_Operand, ...]
 
 
-def derive(claimed: Quantity, operands: Sequence[Quantity]) -> Derivation | None:
+def derive(
+    claimed: Quantity, operands: Sequence[Quantity], rates: Sequence[Rate] = ()
+) -> Derivation | None:
     """How `claimed` follows from `operands`, if it does, to the digits that it is written with.
 
     Give the quantities of the question and of the sentences that support the claim, the likeliest
@@ -60,7 +66,7 @@ def derive(claimed: Quantity, operands: Sequence[Quantity]) -> Derivation | None
     for operand in usable:
         if operand.quantity.rounds_to(claimed):
             return Derivation("rounding", (operand.quantity,))
-    results = list(_results(usable))
+    results = [*_results(usable), *_at_rates(rates[:MOST_OPERANDS], usable)]
     for amount in claimed.amounts:
         if amount.figure in (0, NO_FIGURE):
             continue
@@ -108,6 +114,18 @@ def _results(operands: list[_Operand]) -> Iterator[_Result]:
         )
     for both in permutations(operands, 2):
         yield from _between_any(*both)
+
+
+def _at_rates(rates: Sequence[Rate], operands: list[_Operand]) -> Iterator[_Result]:
+    """The rule of three: 15 mg per kg is 300 mg for 20 kg."""
+    for amount, basis in (map(_operand, rate) for rate in rates):
+        if not (amount and basis):
+            continue
+        for other in operands:
+            is_new = other not in (amount, basis) and not other.quantity.incidental
+            if is_new and other.dimension == basis.dimension:
+                size = amount.size * other.size / basis.size
+                yield _Result("product", amount.dimension, size, (amount, basis, other))
 
 
 def _between_alike(dimension: str, alike: list[_Operand]) -> Iterator[_Result]:

@@ -15,11 +15,17 @@ if TYPE_CHECKING:
 _NUMBER = r"[1-9]\d{0,2}"
 _NUMBERS = rf"{_NUMBER}(?: ?(?:[,;–-]|and|&) ?{_NUMBER})*"
 _LABEL = r"(?i:(?:source|passage|doc|document|context|ref)s?[ _:#]{0,2})"
+# A document that a passage came from, which an application knows and the passage seldom says.
+FILE = (
+    r"[\w ./\\-]{1,80}\.(?i:pdf|docx?|pptx|md|txt|html?)"
+    r"(?:[,# (]{1,3}(?i:pages?|pp?\.|section|§)[ =]?\d[\d.–-]*+\)??)?"
+)
 # Code and formulas come first, so that an index in them is passed over.
 _MARKER = re.compile(
     r"`[^`]*`|\$[^$\s][^$]{0,200}(?<!\s)\$(?!\d)|(?P<marker>"
     rf"(?<!\b\w)(?<![\\_])(?<!\bin )(?<!range )(?<!interval )\[\^?(?P<plain>{_NUMBERS})\](?![(=])"
     rf"|[\[(](?:see )?{_LABEL}(?P<named>{_NUMBERS})[\])]"
+    rf"|\[{_LABEL}?{FILE}\](?!\()|\({_LABEL}{FILE}\)"
     rf"|【(?P<wide>{_NUMBER})】|【[^【】†]{{1,12}}†[^【】]{{0,100}}】)"
 )
 _SPACE = re.compile(r"\s{2,}|[^\S ]")
@@ -45,13 +51,13 @@ def plain_words(text: str, span: Span) -> tuple[list[Piece], list[Citation]]:
     for start, end in (*sorted(dropped), Span(len(written), len(written))):
         pieces += _spaced(text, Span(at, max(at, start)).shifted(span.start))
         at = max(at, end)
-    return _stripped(pieces), [
+    return stripped(pieces), [
         each._replace(span=each.span.shifted(span.start)) for each in citations
     ]
 
 
 def one_line(text: str, span: Span) -> list[Piece]:
-    return _stripped(list(_spaced(text, span)))
+    return stripped(list(_spaced(text, span)))
 
 
 def _citations(written: str) -> Iterator[Citation]:
@@ -95,7 +101,7 @@ def _spaced(text: str, span: Span) -> Iterator[Piece]:
     yield Piece.of(text, Span(at, span.end))
 
 
-def _stripped(pieces: list[Piece]) -> list[Piece]:
+def stripped(pieces: list[Piece]) -> list[Piece]:
     visible = [at for at, piece in enumerate(pieces) if piece.text.strip()]
     if not visible:
         return []

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from parasift.text.cleaning import Cleaned, clean
 from parasift.text.mapped import MappedText, Piece
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block
+from parasift.text.structure.html import html_blocks, html_stretches
 from parasift.text.structure.markdown import markdown_blocks
 from parasift.text.structure.records import record_blocks
 
+# A rewrite and its original must keep each other's markup. A source and an answer need not.
+Role = Literal["rewrite", "source", "answer"]
+
 # A text with none of these is one plain paragraph.
 _LAYOUT = re.compile(
-    r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029*_\[{【]|</?(?:think|reason)"
+    r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029*_\[{【<]"
     r"|\((?i:see |source|passage|doc)"
     r"|^(?:[#>•+-]|\d{1,2}[.)] |(?:[QA]\d*|Question|Answer|Step \d+):)"
 )
@@ -21,6 +26,9 @@ _LAYOUT = re.compile(
 _THINKING = re.compile(
     r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)|(?:(?!<think>).)*?</think>(?!`)", re.S | re.I
 )
+# What a prompt's format or a chat template leaves around an answer.
+_END_TOKENS = re.compile(r"(?:<\|\w+\|>|</s>|<end_of_turn>|<eos>)(?:\s*<[\w|/]+>){0,8}\Z")
+_TAGGED = re.compile(r"<(answer|final_answer|response|summary|output)>\s*+(.*)</\1>", re.S | re.I)
 _PASSAGE_LABEL = re.compile(
     r"^ *(?:\[(?:(?:passage|document|doc|source|context) ?)?(\d{1,3})\]:?"
     r"|(?:passage|document|doc|source|context) ?\[?(\d{1,3})\]? ?:) *",
@@ -51,13 +59,13 @@ class Outline:
         return cls(cleaned.text, [], 0, cleaned)
 
     @classmethod
-    def of(cls, given: str, passages: Sequence[Span] = (), *, is_source: bool = False) -> "Outline":
-        """With `is_source`, labels such as "Passage 2:" part a text into passages."""
+    def of(cls, given: str, passages: Sequence[Span] = (), role: Role = "rewrite") -> "Outline":
+        """In a source, labels such as "Passage 2:" part a text into passages."""
         if not passages and not _LAYOUT.search(given.strip()):
             return cls.plain(given)
-        if is_source and not passages:
+        if role == "source" and not passages:
             passages = _labelled_passages(given)
-        blocks = list(_blocks(given, passages or [_after_thinking(given)]))
+        blocks = list(_blocks(given, passages or [_body(given, role)], role))
         laid_out = MappedText.of(_lines(blocks))
         cleaned = clean(laid_out.text)
         return cls(cleaned.text, blocks, len(passages), cleaned, laid_out)
@@ -73,10 +81,16 @@ class Outline:
             start += len(line) + 1
 
 
-def _after_thinking(given: str) -> Span:
+def _body(given: str, role: Role) -> Span:
     thinking = _THINKING.match(given)
-    start = thinking.end() if thinking else 0
-    return Span(len(given) - len(given[start:].lstrip()), max(start, len(given.rstrip())))
+    start = len(given) - len(given[thinking.end() if thinking else 0 :].lstrip())
+    end = max(start, len(given.rstrip()))
+    if role != "answer":
+        return Span(start, end)
+    if tokens := _END_TOKENS.search(given, start, end):
+        end = max(start, len(given[: tokens.start()].rstrip()))
+    tagged = _TAGGED.fullmatch(given, start, end)
+    return Span(*tagged.span(2)) if tagged else Span(start, end)
 
 
 def _labelled_passages(given: str) -> list[Span]:
@@ -88,13 +102,24 @@ def _labelled_passages(given: str) -> list[Span]:
     return [Span(label.end(), end) for label, end in zip(labels, ends, strict=True)]
 
 
-def _blocks(given: str, passages: Sequence[Span]) -> Iterator[Block]:
+def _blocks(given: str, passages: Sequence[Span], role: Role) -> Iterator[Block]:
     """Passages come in the order of their texts, so that the order given can't matter."""
     for number, span in sorted(enumerate(passages, 1), key=lambda each: each[1].of(given)):
-        for block in record_blocks(given, span) or markdown_blocks(given, span):
+        for block in record_blocks(given, span, is_answer=role == "answer") or _prose(
+            given, span, role
+        ):
             if clean(block.text).text:
                 block.passage = number
                 yield block
+
+
+def _prose(given: str, span: Span, role: Role) -> Iterator[Block]:
+    at = span.start
+    for stretch in html_stretches(given, span) if role != "rewrite" else ():
+        yield from markdown_blocks(given, Span(at, stretch.start))
+        yield from html_blocks(given, stretch)
+        at = stretch.end
+    yield from markdown_blocks(given, Span(at, span.end))
 
 
 def _lines(blocks: list[Block]) -> Iterator[Piece]:

@@ -5,7 +5,7 @@ import csv
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from parasift.text.mapped import Piece
@@ -24,6 +24,8 @@ _LONG_VALUE = 80
 # The short fields of one object stay together, up to this many characters.
 _ROW_CHARACTERS = 200
 _DEEPEST_PATH = 3
+# Beside a structured answer, these fields speak of the answer and not of its subject.
+_ABOUT_ANSWER = re.compile(r"confidence(?: \w+)?|score|sources?|citations?|references?", re.I)
 
 
 @dataclass
@@ -37,15 +39,15 @@ class _Container:
     first: Block | None = None
 
 
-def record_blocks(text: str, span: Span) -> list[Block] | None:
+def record_blocks(text: str, span: Span, *, is_answer: bool) -> list[Block] | None:
     """None if the text is no record."""
     written = span.of(text).strip()
-    if written[:1] in ("{", "[") and _is_record(written):
-        return list(_facts(text, span))
+    if written[:1] in ("{", "[") and (record := _record(written)):
+        return list(_facts(text, span, is_answer=is_answer and "answer" in record))
     return _delimited_rows(text, span)
 
 
-def _is_record(written: str) -> bool:
+def _record(written: str) -> Collection[object]:
     try:
         try:
             value = json.loads(written, strict=False)
@@ -53,11 +55,11 @@ def _is_record(written: str) -> bool:
             with warnings.catch_warnings(action="ignore"):
                 value = ast.literal_eval(written)
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return False
-    return bool(value) and isinstance(value, dict | list)
+        return ()
+    return value if isinstance(value, dict | list) else ()
 
 
-def _facts(text: str, span: Span) -> Iterator[Block]:
+def _facts(text: str, span: Span, *, is_answer: bool) -> Iterator[Block]:
     """The parsers give no positions, so the tokens of a record known to be sound are walked."""
     stack: list[_Container] = []
     for token in _TOKEN.finditer(text, *span):
@@ -74,7 +76,7 @@ def _facts(text: str, span: Span) -> Iterator[Block]:
         elif inner.is_object and inner.key is None:
             name = "".join(piece.text for piece in _value(text, Span(*token.span())))
             inner.key = _WORD_BREAK.sub(" ", name).strip()[:60]
-        else:
+        elif not (is_answer and _ABOUT_ANSWER.fullmatch(stack[0].key or "")):
             value = _value(text, Span(*token.span()))
             sizes = [sum(len(piece.text) for piece in cell) for cell in (*inner.cells, value)]
             if sizes[-1] > _LONG_VALUE or sum(sizes) + 12 * len(sizes) > _ROW_CHARACTERS:

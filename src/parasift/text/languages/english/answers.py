@@ -4,7 +4,7 @@ import re
 
 import regex
 
-from parasift.text.languages.english.courtesies import COURTESY, FAREWELL, OPENING
+from parasift.text.languages.english.courtesies import COURTESY, FAREWELL, OPENING, SOURCES
 from parasift.text.languages.english.refusals import REFERRAL, REFUSAL, TURN
 from parasift.text.languages.language import AnswerSentence
 from parasift.text.span import Span
@@ -23,6 +23,9 @@ def read_answer(text: str, sentences: list[Span]) -> list[AnswerSentence]:
     for at, span in enumerate(sentences[-3:], max(0, len(sentences) - 3)):
         if FAREWELL.match(text, span.start, sentences[-1].end):
             read[at:] = [AnswerSentence(None)] * (len(read) - at)
+    if listed := SOURCES.search(text):
+        first = sum(span.start < listed.start() for span in sentences)
+        read[first:] = [AnswerSentence(None)] * (len(read) - first)
     if any(each.declines for each in read):
         return [
             each._replace(claim=None) if each.claim and REFERRAL.match(text, *each.claim) else each

@@ -18,5 +18,7 @@ AFTER_RELATIVE = re.compile(
     r" (?:more|less|fewer|extra|higher|lower|cheaper|dearer|longer|shorter|earlier|later|older"
     r"|younger|off|short|over|under|apiece|altogether|combined|in (?:all|total)|each(?! \w))\b"
 )
+# After an amount that is a rate: "7 g of coffee per 100 ml", "15 mg/kg".
+PER = re.compile(r"[a-z ]{0,40}?(?:/|\b(?:per|(?:for|to) (?:each|every)) )")
 IN_TIME = re.compile(r"\b(?:earlier|later)\b")
 LIST = re.compile(r"[^,.;:]{1,40}(?:, [^,.;:]{1,40}?){0,11},? (?:and|or) ")

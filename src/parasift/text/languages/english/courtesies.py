@@ -6,6 +6,8 @@ fact or make a promise.
 
 import re
 
+from parasift.text.structure.inline import FILE
+
 _GIVEN = r"(?:provided|given|retrieved|available|supplied|shared|above|attached|following|current)"
 MATERIAL = (
     rf"(?:(?:the|these|this|those) )?(?:{_GIVEN} )?"
@@ -79,7 +81,7 @@ _SIGN_OFFS = (
     r"(?:have an? \w+|enjoy (?:your|the rest of (?:your|the))) (?:day|evening|week|weekend|trip)"
     rf"|(?:good|best of) luck(?: with{_TOPIC})?|take care|happy \w+ing|cheers",
     rf"{_I_AM} {_VERY}(?:here|happy to help) if{_ASKED}",
-    r"(?:sources?|references?)(?=:\W*$)",
+    r"(?:sources?|references?)(?=:\W*$)|\(?word count:? \d+(?: words)?|\(\d+ words",
 )
 _END = r"(?:[,:;!.?]+(?=\s|$)| [-–—] |—|(?=[^\w$%]*$))[^\w\"'(\[`$€£<>~+−-]*+"
 
@@ -99,4 +101,8 @@ COURTESY = re.compile(_clause(*_GREETINGS, *_ATTRIBUTIONS, *_SIGN_OFFS), re.I)
 FAREWELL = re.compile(
     r"(?i:(?:(?:best|kind|warm|yours) )?(?:regards|wishes|best|cheers|sincerely|thanks|thank you)),"
     r"(?:\s+\[?[A-Z][\w'.\]-]*){0,5}\s*$"
+)
+# The files that an answer lists at its end.
+SOURCES = re.compile(
+    rf"^(?i:sources?|references?|citations?):?(?:(?>{FILE})\)?[,;.]?\s*+|\n)++\Z", re.M
 )
