@@ -175,6 +175,33 @@ def test_an_amount_at_a_rate_is_worked_out(faithful, source, question, right, wr
     assert not faithful.check(source, f"Give {wrong}.", question=question)
 
 
+ACCOUNTS = "(in thousands)\n\n| | 2023 | 2022 |\n|-|-|-|\n| Revenue | 48,210 | 41,900 |"
+CLIENT = "Install foolib, then call `foolib.Client().ping()`."
+PING = "Run this:\n```python\nimport foolib\nconn = foolib.Client()\nconn.{}()\n```"
+
+
+@pytest.mark.parametrize(
+    ("source", "form", "right", "wrong"),
+    [
+        (ACCOUNTS, "Revenue was {} in 2023.", "$48.2 million", "$48.2 billion"),
+        (ACCOUNTS, "Revenue was {} in 2022.", "$41.9 million", "$48.2 million"),
+        ("The margin fell by 150 bps.", "The margin fell {} percentage points.", "1.5", "15"),
+        ("The plan costs $20 a month.", "The plan costs {} a year.", "$240", "$20"),
+        ({"city": "Oslo", "alerts": []}, "There are {} alerts for Oslo.", "no", "two"),
+        (CLIENT, PING, "ping", "reset"),
+        (
+            PASSAGES,
+            "Velmora may cause drowsiness. {}.",
+            "Please consult a doctor",
+            "Take it at night",
+        ),
+    ],
+)
+def test_an_answer_may_put_things_in_its_readers_terms(faithful, source, form, right, wrong):
+    assert faithful.check(source, form.format(right))
+    assert not faithful.check(source, form.format(wrong))
+
+
 def test_a_refusal_goes_to_review_unless_it_is_allowed(lexical):
     refusal = "I'm sorry, but the provided context doesn't say. Please contact your pharmacist."
     verdict = lexical.check(PASSAGES, refusal)

@@ -121,8 +121,9 @@ class Judge:
             failure = next((each for each in outcome.findings if each.is_failure), None)
             if failure and self.usage and self.usage.failures:
                 raise ModelError(
-                    f"{failure.message}\nA promise of precision needs all of its answers. Run "
-                    "again once that is mended: the answers so far are in the cache."
+                    f'At "{pair.outlines[1].text[:60]}": {failure.message}\nA promise of precision '
+                    "needs all of its answers. Mend that or take the row out, and run again: the "
+                    "answers so far are in the cache."
                 )
             yield self._verdict(pair, outcome)
 

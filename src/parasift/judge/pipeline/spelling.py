@@ -26,7 +26,8 @@ def substitutions(
     in_one, in_other = _own(one, other), _own(other, one)
     values = Values([quantity for sentence in one for quantity in sentence.quantities])
     for claimed in (quantity for sentence in other for quantity in sentence.quantities):
-        for known in values.covering(claimed) or values.rounded_from(claimed):
+        near = values.covering(claimed) or values.rounded_from(claimed)
+        for known in sorted(near, key=claimed.covers, reverse=True):  # An equal one comes first.
             if _are_interchangeable(known, claimed):
                 spellings = known.span.of(one[0].text), claimed.span.of(other[0].text)
                 shortest = min(spellings, key=lambda spelling: (len(spelling), spelling))
@@ -79,7 +80,8 @@ def _are_interchangeable(one: Quantity, other: Quantity) -> bool:
     equal = one.covers(other) and other.covers(one)
     rounded = one.rounds_to(other) or other.rounds_to(one)
     # "On Mondays" says more than "on Monday".
-    return plain and (equal or rounded) and _unit(one) == _unit(other) != "weekday"
+    alike = _unit(one) == _unit(other) != "weekday" or one.is_scaled or other.is_scaled
+    return plain and (equal or rounded) and alike
 
 
 def _unit(quantity: Quantity) -> str:

@@ -4,6 +4,7 @@ A finding of weight `CERTAIN` is a conflict: the other text gives another value 
 Any lighter one is a doubt: the value has no counterpart, or none that is surely one.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -180,13 +181,14 @@ class _Comparison:
         weight, rival = max(
             rivals, key=lambda each: (each[0], _likeness(each[1], placed)), default=(0, None)
         )
-        if not claimed.incidental and self._is_worked_out(claimed):
+        if self._is_worked_out(claimed):
             is_rivalled = rival and weight == CERTAIN and self._same_place(rival, placed)
             if self.both_ways or not is_rivalled:
                 return None
             weight = _POSSIBLE
         elif any(each.covers(claimed) for each in self.question):
-            weight = min(weight, _LIKELY)  # An answer may restate the case that it was asked about.
+            # An answer may restate the case that it was asked about, most of all to deny it.
+            weight = min(weight, _SLIGHT if negators(self.claim) else _LIKELY)
         if rival and weight:
             return _differs(rival.quantity, claimed, weight)
         if claimed.incidental:
@@ -246,14 +248,16 @@ class _Comparison:
     def _says_its_sign(self, known: Quantity, claimed: Quantity) -> bool:
         """ "Fell by 5%" is "-5%"."""
         for mine, theirs in zip(known.amounts, claimed.amounts, strict=False):
-            if mine.dimension == theirs.dimension != "temperature" and mine.size == -theirs.size:
+            is_alike = mine.dimension == theirs.dimension != "temperature"
+            if is_alike and math.isclose(mine.size, -theirs.size):
                 return not _WORDS.FALLS.isdisjoint(
                     (self.focus if mine.size > 0 else self.claim).stems
                 )
         return False
 
     def _is_worked_out(self, claimed: Quantity) -> bool:
-        if claimed.kinds == {COUNT} and claimed.amounts[0].figure in self.list_lengths:
+        is_count = claimed.kinds == {COUNT} and not claimed.incidental
+        if is_count and claimed.amounts[0].figure in self.list_lengths:
             return True
         return is_worked_out(claimed, self.support, self.question, both_ways=self.both_ways)
 

@@ -7,8 +7,15 @@ from collections.abc import Iterator
 from parasift.judge.findings import Finding
 from parasift.text.reading import Passage
 from parasift.text.span import Span
+from parasift.text.word_set import word_set
 
 _CODE_WORD = re.compile(r"(?<![\w\\])\w+")
+# Any code needs these, and may give its own names to things.
+_GLUE = word_set(
+    "import from as def return if else for in with print true false none null const let var new "
+    "function async await require console log sudo export"
+)
+_ASSIGNED = re.compile(r"(?<![\w(,.-])(?<!, )([a-z_]+) = |\b(?:as|for) ([a-z_]+)\b")
 
 
 def check_slots(
@@ -55,12 +62,16 @@ def _made_up(answer: Passage, unmatched: set[Span], known: str) -> list[Span]:
         slot.span
         for slot in answer.slots
         if slot.span in unmatched and not slot.is_markup
-        if not (
-            words.issuperset(_CODE_WORD.findall(slot.code.lower()))
-            if slot.code
-            else _has(known, slot.key)
-        )
+        if not (words.issuperset(_names_used(slot.code)) if slot.code else _has(known, slot.key))
     ]
+
+
+def _names_used(code: str) -> set[str]:
+    """A name that the code sets and then uses is its own. One that it only sets is a setting."""
+    words = Counter(_CODE_WORD.findall(code.lower()))
+    own = {name for names in _ASSIGNED.findall(code) for name in names if words[name] > 1}
+    # A single word, such as `false`, is a value.
+    return set(words) - own - _GLUE if len(words) > 3 else set(words)
 
 
 def _has(text: str, slot: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from parasift.features.alignment import Support
 from parasift.text.languages.english.language import English
-from parasift.text.quantities.arithmetic import Rate, derive
+from parasift.text.quantities.arithmetic import Rate, derive, derive_at_rate
 from parasift.text.quantities.nearness import is_same_limit
 from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import Quantity
@@ -25,11 +25,15 @@ def is_worked_out(
     paraphrase, one text must give the number in that way and the other must not.
     """
     claim, focus = support.claim, support.focus
-    if claimed.incidental or len(claim.quantities) > _MOST_IN_CLAIM:
+    if len(claim.quantities) > _MOST_IN_CLAIM:
+        return False
+    if not both_ways and _is_at_rate(claimed, support, question):
+        return True
+    if claimed.incidental:
         return False
     if claimed.bound and any(is_same_limit(known, claimed) for known in focus.quantities):
         return True
-    found = derive(claimed, [*question, *focus.quantities], _rates(focus))
+    found = derive(claimed, [*question, *focus.quantities])
     if both_ways:
         said = Values(claim.quantities)
         replaced = [each for each in found.operands if not said.match(each)] if found else []
@@ -39,6 +43,17 @@ def is_worked_out(
         return bool(found)
     wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
     return derive(claimed, [*question, *wider.values()]) is not None
+
+
+def _is_at_rate(claimed: Quantity, support: Support, question: Sequence[Quantity]) -> bool:
+    """In "$240 a year", from "$20 a month", both the amount and what it is for are worked out."""
+    rates, own = _rates(support.focus), support.claim.quantities
+    for amount in (each for each in own if rates and not each.incidental):
+        others = [each for each in (*own, *question) if each is not amount]
+        found = derive_at_rate(amount, rates, others)
+        if found and (claimed is amount or claimed is found.operands[-1]):
+            return True
+    return False
 
 
 def _rates(passage: Passage) -> list[Rate]:

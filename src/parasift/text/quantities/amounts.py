@@ -61,6 +61,8 @@ _PERIODS = {
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mm": 1e6, "b": 1e9, "tn": 1e12}
 _BEFORE_UNITS = ("more", "extra", "full", "whole", "other", "consecutive", "straight")
 _RANGE_LINKS = ("to", "-", "–", "and", "or")
+# A loss is "$-5", or in accounts "$(5)".
+_AFTER_CURRENCY = ("-", "–", "(")
 _BEFORE_CODES = word_set("version v release section clause")
 # The words with which a quantity can start; and those that start one only before certain others.
 OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, "half", "quarter"])
@@ -192,7 +194,7 @@ class Amounts:
 
     def _currency(self, index: int) -> tuple[list[Unit], int]:
         """The currency that stands before a number, and the index at which it starts."""
-        at = index - 1 - (self._token(index - 1) in ("-", "–") and self._touches(index - 1))
+        at = index - 1 - (self._token(index - 1) in _AFTER_CURRENCY and self._touches(index - 1))
         units = currency_before(self._token(at))
         if not units:
             return [], index
@@ -205,8 +207,9 @@ class Amounts:
 
     def _signed(self, start: int, index: int, end: int) -> tuple[Span, int]:
         span = self._span(start, end)
-        if start < index and self.tokens[index - 1] in ("-", "–"):  # "$-5".
-            return span, -1
+        if start < index and self.tokens[index - 1] in _AFTER_CURRENCY:
+            is_closed = self.tokens[index - 1] == "(" and self._token(end) == ")"
+            return self._span(start, end + is_closed), -1
         signed = self._token(start - 1) in ("-", "–", "—", "minus", "negative")
         if signed and (minus := _MINUS.search(self.text, max(0, span.start - 9), span.start)):
             return Span(minus.start(), span.end), -1

@@ -53,20 +53,43 @@ class _Result(NamedTuple):
     operands: tuple[_Operand, ...]
 
 
-def derive(
-    claimed: Quantity, operands: Sequence[Quantity], rates: Sequence[Rate] = ()
-) -> Derivation | None:
+def derive(claimed: Quantity, operands: Sequence[Quantity]) -> Derivation | None:
     """How `claimed` follows from `operands`, if it does, to the digits that it is written with.
 
     Give the quantities of the question and of the sentences that support the claim, the likeliest
     first. Where so many results lie near `claimed` that one would fit by chance, none counts.
     """
-    usable = [operand for each in operands[: 4 * MOST_OPERANDS] if (operand := _operand(each))]
-    usable = usable[:MOST_OPERANDS]
+    usable = _usable(operands)
     for operand in usable:
         if operand.quantity.rounds_to(claimed):
             return Derivation("rounding", (operand.quantity,))
-    results = [*_results(usable), *_at_rates(rates[:MOST_OPERANDS], usable)]
+    return _believed(claimed, list(_results(usable)))
+
+
+def derive_at_rate(
+    claimed: Quantity, rates: Sequence[Rate], others: Sequence[Quantity]
+) -> Derivation | None:
+    """By the rule of three: 15 mg per kg is 300 mg for 20 kg. The last operand is of `others`."""
+    results = [
+        _Result(
+            "product",
+            amount.dimension,
+            amount.size * other.size / basis.size,
+            (amount, basis, other),
+        )
+        for amount, basis in (map(_operand, rate) for rate in rates[:MOST_OPERANDS])
+        if amount and basis
+        for other in _usable(others)
+        if other.dimension == basis.dimension and other.size != basis.size
+    ]
+    return _believed(claimed, results)
+
+
+def _usable(quantities: Sequence[Quantity]) -> list[_Operand]:
+    return list(filter(None, map(_operand, quantities[: 4 * MOST_OPERANDS])))[:MOST_OPERANDS]
+
+
+def _believed(claimed: Quantity, results: list[_Result]) -> Derivation | None:
     for amount in claimed.amounts:
         if amount.figure in (0, NO_FIGURE):
             continue
@@ -112,20 +135,12 @@ def _results(operands: list[_Operand]) -> Iterator[_Result]:
         yield from _between_alike(
             dimension, [each for each in alike if not each.quantity.incidental]
         )
+    for each in kinds.get(COUNT, ()):  # 0.85 is 85%, and as a ratio it is 15% less.
+        if 0 < each.size < 2 and each.size % 1:
+            yield _Result("percentage", SHARE, each.size, (each,))
+            yield _Result("percentage change", SHARE, abs(1 - each.size), (each,))
     for both in permutations(operands, 2):
         yield from _between_any(*both)
-
-
-def _at_rates(rates: Sequence[Rate], operands: list[_Operand]) -> Iterator[_Result]:
-    """The rule of three: 15 mg per kg is 300 mg for 20 kg."""
-    for amount, basis in (map(_operand, rate) for rate in rates):
-        if not (amount and basis):
-            continue
-        for other in operands:
-            is_new = other not in (amount, basis) and not other.quantity.incidental
-            if is_new and other.dimension == basis.dimension:
-                size = amount.size * other.size / basis.size
-                yield _Result("product", amount.dimension, size, (amount, basis, other))
 
 
 def _between_alike(dimension: str, alike: list[_Operand]) -> Iterator[_Result]:

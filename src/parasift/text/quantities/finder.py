@@ -1,6 +1,7 @@
 """Every quantity in a text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
@@ -9,7 +10,7 @@ from parasift.text.quantities.amounts import AFTER_ONE_CUES, ONE_OF, OPENERS, Am
 from parasift.text.quantities.digit_dates import settle_order
 from parasift.text.quantities.digits import decimal_mark
 from parasift.text.quantities.moments import MOMENT_CUES, find_moments
-from parasift.text.quantities.values import Quantity
+from parasift.text.quantities.values import COUNT, MONEY, Quantity
 from parasift.text.span import Span
 
 # No quantity reaches across this, or depends on what lies beyond it.
@@ -40,6 +41,13 @@ _TRAILING_BOUND = re.compile(
     rf"(?:(?:or|and) (?:(?P<lower>{_MORE}|over|above)|{_LESS}|under|below)"
     r"|at (?:the )?(?:(?P<lower2>least)|most))\b(?! than)"
 )
+# Over a table of accounts: "(in thousands)", "Dollars in millions", "($m)", "(£'000)".
+_SCALE_NOTE = re.compile(
+    r"(?:\(|[$€£] ?|(?:dollars|amounts|figures)(?: are)? )in (th|m|b)(?:ousand|illion)s"
+    r"|[$€£] ?(?:'?(0)00s?|(m)[mn]?|(b)n|(m|b)illions?)\)"
+)
+_SCALE_CUES = ("ousands", "illions", "$", "€", "£")
+_SCALES = {"0": 1e3, "th": 1e3, "m": 1e6, "b": 1e9}
 
 
 def find_quantities(text: str, skip: Sequence[Span] = ()) -> list[Quantity]:
@@ -58,6 +66,7 @@ def find_quantities(text: str, skip: Sequence[Span] = ()) -> list[Quantity]:
     lower = lowered(text) if found else ""
     for quantity in found:
         _qualify(quantity, lower)
+    _scale(found, lower)
     return settle_order(found)
 
 
@@ -121,6 +130,21 @@ def _find(cased: str, mark: str) -> list[Quantity]:
         *head, _ = free[: digit.end()].rsplit(maxsplit=4)
         found += Amounts(free, cased, len(head[0]) if len(head) == 4 else 0, mark)
     return sorted(found, key=_span)
+
+
+def _scale(quantities: list[Quantity], text: str) -> None:
+    """A plain figure keeps its own value too, as such a table also has prices and head counts."""
+    notes = list(_SCALE_NOTE.finditer(text)) if any(cue in text for cue in _SCALE_CUES) else []
+    for quantity in quantities if notes else ():
+        before = bisect_right(notes, quantity.span.start, key=re.Match.end)
+        is_plain = all(kind == COUNT or kind.startswith(MONEY) for kind in quantity.kinds)
+        if before and is_plain and not any(map(str.isalpha, quantity.span.of(text))):
+            scale = _SCALES["".join(notes[before - 1].groups(""))]
+            quantity.readings += tuple(
+                each._replace(size=each.size * scale, figure=each.figure * scale)
+                for each in quantity.amounts
+            )
+            quantity.is_scaled = True
 
 
 def _qualify(quantity: Quantity, text: str) -> None:

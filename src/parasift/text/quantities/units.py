@@ -46,7 +46,7 @@ _TABLE: dict[tuple[str, str], dict[str, float]] = {
         "ppm": 1e-6,
         "ppb": 1e-9,
     },
-    ("points", ""): {"percentage point": 1, "basis point": 0.01},
+    ("points", ""): {"percentage point": 1, "basis point|bps": 0.01},
     ("mass", ""): {
         "ng|nanogram": 1e-9,
         "mcg|μg|ug|microgram": 1e-6,

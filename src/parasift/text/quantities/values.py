@@ -57,6 +57,8 @@ class Quantity:
     """Only where its characters can be read two ways, as "03/05/2020" and "1,250" can."""
     day_and_month: tuple[int, int] | None = None
     """For a date in digits, those two as they were written, whichever is which."""
+    is_scaled: bool = False
+    """Whether it has a second reading, as it stands under a note such as "(in millions)"."""
     kinds: frozenset[str] = field(init=False)
     """The dimensions of its readings."""
 

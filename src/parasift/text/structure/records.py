@@ -14,10 +14,10 @@ from parasift.text.structure.blocks import Block, table_row
 from parasift.text.structure.inline import one_line
 
 _TOKEN = re.compile(
-    r"""[][{}():,]|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[^][{}():,\s]+""", re.S
+    r"""\[\]|[][{}():,]|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[^][{}():,\s]+""", re.S
 )
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\.|\s{2,}|[^\S ]", re.S)
-_CONSTANTS = {"true": "yes", "false": "no", "null": "unknown", "none": "unknown"}
+_CONSTANTS = {"true": "yes", "false": "no", "null": "unknown", "none": "unknown", "[]": "none"}
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 # A value this long is prose, and is read by itself.
 _LONG_VALUE = 80
@@ -64,12 +64,12 @@ def _facts(text: str, span: Span, *, is_answer: bool) -> Iterator[Block]:
     stack: list[_Container] = []
     for token in _TOKEN.finditer(text, *span):
         mark, inner = token[0], stack[-1] if stack else None
-        if mark in "{[(":
+        if mark in ("{", "[", "("):
             stack.append(_Container(_path_within(inner), mark == "{"))
             yield from _flushed(inner) if inner else ()
         elif inner is None or mark == ":":
             continue
-        elif mark in "}])":
+        elif mark in ("}", "]", ")"):
             yield from _flushed(stack.pop())
         elif mark == ",":
             inner.key = None

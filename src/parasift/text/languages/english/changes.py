@@ -5,7 +5,7 @@ import re
 from parasift.text.words import stem_set
 
 FALLS = stem_set(
-    "fall drop decline decrease lose loss down lower less shrink cut reduce reduction deficit "
+    "fall drop decline decrease lose lost loss down lower less shrink cut reduce reduction deficit "
     "contract slip below owe debt"
 )
 # Around a number that is a difference, a total or a share of others.
@@ -19,6 +19,6 @@ AFTER_RELATIVE = re.compile(
     r"|younger|off|short|over|under|apiece|altogether|combined|in (?:all|total)|each(?! \w))\b"
 )
 # After an amount that is a rate: "7 g of coffee per 100 ml", "15 mg/kg".
-PER = re.compile(r"[a-z ]{0,40}?(?:/|\b(?:per|(?:for|to) (?:each|every)) )")
+PER = re.compile(r"[a-z ]{0,40}?(?:/|\b(?:per|each|every|an?(?= \D)) )")
 IN_TIME = re.compile(r"\b(?:earlier|later)\b")
 LIST = re.compile(r"[^,.;:]{1,40}(?:, [^,.;:]{1,40}?){0,11},? (?:and|or) ")

@@ -80,6 +80,9 @@ _SIGN_OFFS = (
     rf"(?:can|may) i){_ASKED}(?=\?)",
     r"(?:have an? \w+|enjoy (?:your|the rest of (?:your|the))) (?:day|evening|week|weekend|trip)"
     rf"|(?:good|best of) luck(?: with{_TOPIC})?|take care|happy \w+ing|cheers",
+    r"(?:for (?:more|further) (?:information|details), )?(?:please |you (?:may|might) want to "
+    r"|i(?:'d| would)? (?:recommend|suggest) )(?:consult|contact|check|refer|speak|talk|reach)"
+    rf"(?:ing)?{_TOPIC}",
     rf"{_I_AM} {_VERY}(?:here|happy to help) if{_ASKED}",
     r"(?:sources?|references?)(?=:\W*$)|\(?word count:? \d+(?: words)?|\(\d+ words",
 )
