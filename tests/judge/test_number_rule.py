@@ -56,6 +56,9 @@ CONFLICTS = [
     ("Drivers must be at least 18.", "A driver has to be at most 18."),
 ]
 AGREEMENTS = [
+    ("He is 6'2\" tall.", "He stands six feet two inches tall."),
+    ("The train takes 1h30.", "The journey lasts 90 minutes."),
+    ("The train takes 1h 30m.", "The journey lasts 90 minutes."),
     ("The dose is 0,250 mg a day.", "The daily dose is 0.25 mg."),
     ("Inflation reached 12.4783% last year.", "Last year, inflation hit 12.48%."),
     ("The project cost $4,812,300.", "They spent $4.8 million on the project."),
@@ -102,6 +105,8 @@ def test_the_same_value_is_no_finding(source, candidate, both_ways):
         ("Growth was -5% in May.", "Output fell 5% in May.", "doubt"),
         ("Refunds take 5 business days.", "Refunds take a week.", "none"),
         ("It cost $4.8 million.", "It cost $4,812,300.", "doubt"),
+        ("Dogs are banned from May to September.", "Dogs are banned in July.", "doubt"),
+        ("The net result was $(0.14) a share.", "It lost 14 cents a share.", "doubt"),
         ("In 2007 it opened in Rome, Oslo and Bern.", "It has three branches.", "none"),
         ("The firm was founded in 2007.", "The firm has 11 branches.", "doubt"),
         ("They made two notable records.", "This is one of their records.", "none"),

@@ -34,6 +34,8 @@ _CONTEXT = 3
 # A value's rivals are looked for among so many, so that time grows only with the length.
 _MOST_RIVALS, _FEW = 40, 8
 _RELATIVE = frozenset(["before", "after", "until", "by"])
+_LIMITS = frozenset(["from", "to", "through", "between", "and", "until"])
+_POINTS = frozenset(["in", "on", "during"])
 
 
 @dataclass(slots=True)
@@ -227,9 +229,10 @@ class _Comparison:
             if shared and claimed.kind.isdisjoint([COUNT, DATE, "rank"]):  # Both have a unit.
                 is_alone = sum(bool(each.kind & claimed.kind) for each in self._rivals(other)) == 1
                 sure = sure or is_alone or _same_figure(one, other)
-            if satisfies(one, other) or (
-                DATE in claimed.kind and claimed.before in _RELATIVE - {known.before}
-            ):
+            # "In July" may lie within "from May to September", and "before June" may hold too.
+            is_within = known.before in _LIMITS and claimed.before in _POINTS
+            is_relative = is_within or claimed.before in _RELATIVE - {known.before}
+            if satisfies(one, other) or (is_relative and not _CALENDAR.isdisjoint(claimed.kind)):
                 return _POSSIBLE
         if one.span not in self.lost:
             return _POSSIBLE

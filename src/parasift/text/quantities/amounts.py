@@ -63,6 +63,8 @@ _BEFORE_UNITS = ("more", "extra", "full", "whole", "other", "consecutive", "stra
 _RANGE_LINKS = ("to", "-", "–", "and", "or")
 # A loss is "$-5", or in accounts "$(5)".
 _AFTER_CURRENCY = ("-", "–", "(")
+# The second part of 5 ft 2 in, 6'2", 1h 30m and 1h30.
+_SMALLER = {"ft": ("inch", ("in",)), "'": ("inch", ('"',)), "h": ("minute", ("m",))}
 _BEFORE_CODES = word_set("version v release section clause")
 # The words with which a quantity can start; and those that start one only before certain others.
 OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, "half", "quarter"])
@@ -317,6 +319,8 @@ class Amounts:
         elif self._token(at) in _BEFORE_UNITS:
             at += 1
         units, end = read_unit(self.tokens, at, self.cased)
+        if self._token(at) == "'" and self._touches(at + 1) and self._token(at + 2) == '"':
+            units, end = read_unit(["ft"], 0)[0], at + 1
         # In "two $12 lessons", the sign belongs to the next number.
         is_next = self._touches(end) and self._token(end)[0].isdecimal() and not self._touches(at)
         if not units or (is_next and currency_before(self._token(at))):
@@ -326,8 +330,10 @@ class Amounts:
         at = numeral.end + (link == "and" or (link == "," and units[0].dimension == "duration"))
         if self._token(at) and (rest := read_numeral(self.tokens, at)) and rest.form != "ordinal":
             smaller, end = read_unit(self.tokens, rest.end, self.cased)
-            if self._token(rest.end) == "in" and self._token(numeral.end - 1) == "ft":
-                smaller, end = read_unit(["inch"], 0)[0], rest.end + 1
+            name, marks = _SMALLER.get(self._token(numeral.end - 1), ("", ()))
+            is_marked = self._token(rest.end) in marks
+            if is_marked or (name and self._touches(at) and not smaller):
+                smaller, end = read_unit([name], 0)[0], rest.end + is_marked
             for unit in units:
                 is_money = unit.dimension.startswith(MONEY)
                 if is_money and not smaller and self._is_cents(numeral, rest):
