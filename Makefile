@@ -7,14 +7,17 @@ unexport PYTHONDONTWRITEBYTECODE
 TOOLS := datatrove deepeval promptfoo ragas trl
 TOOL_ENVS := .venv-integrations
 
-.PHONY: demo test test-integrations lint wheels docs screenshots chromium wordnet
+.PHONY: demo test pytest test-integrations lint wheels docs screenshots chromium wordnet
 
 demo: .venv/.core
 	mkdir -p demo
 	$(BIN)/parasift filter examples/rewrites.csv -o demo/judged.csv --report demo/report.html
 
 test:
-	$(MAKE) --jobs 2 lint wordnet
+	$(MAKE) --jobs 2 .venv/.dev wordnet
+	$(MAKE) --jobs 2 --keep-going --output-sync lint pytest
+
+pytest: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Each adapter under the real tool. `make test-ragas` runs one. promptfoo needs Node.js.

@@ -2,9 +2,9 @@
 
     python benchmarks/second_opinion.py CORPORA --plot docs/images/second-opinion.png
 
-`default` is asked first, and a large entailment model second. Neither reads a claim twice: each
-`--doubt` is tried on recorded scores, through the judge's own cascade and decision. The second is
-spared the claims that can change no pair's side, though they count as sent on.
+`default` is asked first, and `accurate`, with its large encoder, second. No claim is read twice:
+each `--doubt` is tried on recorded scores, through the judge's own cascade and decision. The
+second is spared the claims that can change no pair's side, though they count as sent on.
 
 A pair is right if `meaning` (for `gist`, `score`) is on its label's side of 0.5. Accuracy is
 balanced between good and bad pairs, and a task's figures are the means over its sets.
@@ -38,7 +38,6 @@ from parasift.text.pair import Pair, in_chunks
 sys.path.insert(0, str(Path(__file__).parent.parent / "training"))
 import sets
 
-LARGE = "hf:MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 DOUBTS = sorted({0, 0.1, 0.2, 0.3, DOUBT, 0.4, 0.45, 0.48, 0.49, 0.5})
 # These two would cost the second more than all the others together, so `--only` must name them.
 LONG = ("RAGTruth", "Documents")
@@ -155,7 +154,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", metavar="SET")
     parser.add_argument("--validation", action="store_true", help="the sets that may be tuned on")
     parser.add_argument("--first", default="default", metavar="MODEL")
-    parser.add_argument("--second", default=LARGE, metavar="MODEL")
+    parser.add_argument("--second", default="accurate", metavar="MODEL")
     parser.add_argument("--device", default="cpu")
     arguments = parser.parse_args()
 
@@ -177,8 +176,7 @@ def main() -> None:
     for task, figures in means.items():
         show(f"Mean, {task}", counts[task], figures)
     if arguments.plot:
-        called = "the large encoder" if arguments.second == LARGE else arguments.second
-        draw(means, (arguments.first, called), arguments.plot)
+        draw(means, (arguments.first, arguments.second), arguments.plot)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Train the adapters that mark words.
 
-    python training/adapters.py CORPORA [small] [base] [--all-data]
+    python training/adapters.py CORPORA [small] [base] [large] [multilingual] [--all-data]
 
 It needs torch and WordNet, takes a GPU if there is one, and resumes after a kill. Each recipe takes
-about half an hour on one core. `--all-data` trains every layer on all of the examples instead,
-which is some thirty times as much, and starts `small` afresh, free of MSRP. The examples of each
-corpus are kept in the work folder, so delete them after a change in how windows are made. Run
-`combiners.py` afterwards.
+one to three hours on one core. `--all-data` trains every layer on all of the examples instead,
+which is some ten times as much, and wants a GPU. The examples of each corpus are kept in the work
+folder, so delete them after a change in how windows are made. Run `combiners.py` afterwards.
 """
 
 import argparse
@@ -26,12 +25,9 @@ from safetensors.numpy import save_file
 
 from parasift.assets import cache_root
 from parasift.judge.scorers.adapters import ADAPTERS, SEEN
-from parasift.judge.scorers.entailment import FIRST_TOKEN_OUTPUTS
-from parasift.judge.scorers.outputs import FAULT, OF_PAIR, OUTPUTS
 from parasift.judge.store.trained import pair_hashes
-from parasift.learn.finetune.examples import Example, Region
+from parasift.learn.finetune.examples import Example, Region, in_turns
 from parasift.learn.finetune.trainer import Finetuning, Schedule, new_adapter
-from parasift.neural.deberta import MARKER_BIAS, MARKER_WEIGHT
 from parasift.neural.weights import Weights, packed
 from parasift.text.span import Span
 
@@ -66,36 +62,71 @@ SUPPORT = {
 }
 
 
-class Recipe(NamedTuple):
+class Stage(NamedTuple):
     mix: dict[str, float]
     """How often the examples of each corpus are seen. Under 1, that share of them is drawn."""
     schedule: Schedule
-    start: str | None = None
-    """An adapter that marks no words, to go on from."""
 
 
 RECIPES = {
-    "small": Recipe(
-        {
-            "sentences": 0.7,
-            "rewrites": 0.3,
-            "paws": 0.17,
-            "parabank": 0.2,
-            "qqp": 0.05,
-            "stsb": 0.15,
-        }
-        | {"made": 0.25, "form": 0.6, "demetr": 0.05}
-        | {"documents": 0.04, "answers": 0.09, "ragtruth": 0.03, "unrelated": 0.1},
-        Schedule(16, 7e-4, batch_tokens=700, lowest_layer=6),
-        start="small-gist",
-    ),
-    "base": Recipe(
-        {"documents": 0.06, "answers": 0.135, "ragtruth": 0.075, "missing_support": 0.07}
-        | {"summedits": 0.04, "sentences": 0.2, "unrelated": 0.03},
-        Schedule(16, 6e-4, batch_tokens=600, lowest_layer=6),
-    ),
+    "small": [
+        Stage(
+            {"sentences": 1.2, "rewrites": 1, "paws": 0.9, "parabank": 0.9, "qqp": 0.1, "stsb": 0.5}
+            | {"demetr": 0.12, "made": 0.7, "form": 0.8, "wikisplit": 0.2, "iterater": 0.1}
+            | {"documents": 0.05, "answers": 0.07, "ragtruth": 0.05, "unrelated": 0.15},
+            Schedule(16, 1e-3, batch_tokens=700, lowest_layer=3),
+        )
+    ],
+    "base": [
+        Stage(
+            {"documents": 0.06, "answers": 0.135, "ragtruth": 0.075, "missing_support": 0.07}
+            | {"summedits": 0.04, "sentences": 0.2, "unrelated": 0.03},
+            Schedule(16, 6e-4, batch_tokens=600, lowest_layer=6),
+        ),
+        Stage(
+            {"documents": 0.07, "answers": 0.07, "ragtruth": 0.075, "missing_support": 0.025}
+            | {"half_supported": 0.035, "fm2": 0.1, "news": 0.015, "summedits": 0.025}
+            | {"sentences": 0.42, "paws": 0.1, "rewrites": 0.125, "parabank": 0.125}
+            | {"form": 0.085, "stsb": 0.05, "unrelated": 0.04},
+            Schedule(16, 5e-4, seed=1, batch_tokens=700, lowest_layer=6),
+        ),
+        Stage(
+            {"documents": 0.24, "answers": 0.5, "ragtruth": 0.22, "missing_support": 0.12}
+            | {"half_supported": 0.04, "fm2": 0.3, "news": 0.05, "summedits": 0.11}
+            | {"summaries": 0.1, "begin": 0.06, "nli": 0.025, "sentences": 0.7, "paws": 0.1}
+            | {"rewrites": 0.15, "parabank": 0.15, "form": 0.08, "stsb": 0.06, "unrelated": 0.06},
+            Schedule(24, 6e-4, seed=2, batch_tokens=900, lowest_layer=3),
+        ),
+    ],
+    "large": [
+        Stage(
+            {"documents": 0.05, "answers": 0.13, "ragtruth": 0.06, "missing_support": 0.035}
+            | {"half_supported": 0.01, "fm2": 0.04, "news": 0.01, "summedits": 0.025}
+            | {"sentences": 0.27, "paws": 0.07, "rewrites": 0.07, "parabank": 0.08}
+            | {"form": 0.035, "stsb": 0.035, "unrelated": 0.015},
+            Schedule(16, 5e-4, batch_tokens=600, lowest_layer=14),
+        )
+    ],
+    "multilingual": [
+        Stage(
+            {"languages": 0.7, "paws_x": 0.5, "translations": 0.2, "sentences": 0.08}
+            | {"answers": 0.02, "ragtruth": 0.015, "stsb": 0.1, "parabank": 0.05},
+            Schedule(16, 7e-4, batch_tokens=700, lowest_layer=6),
+        ),
+        Stage(
+            {"languages": 1, "paws_x": 0.45, "translations": 0.15, "sentences": 0.15}
+            | {"answers": 0.12, "documents": 0.025, "ragtruth": 0.035, "missing_support": 0.06}
+            | {"fm2": 0.08, "stsb": 0.1, "parabank": 0.08, "rewrites": 0.08, "unrelated": 0.03},
+            Schedule(16, 7e-4, seed=1, batch_tokens=700, lowest_layer=3),
+        ),
+    ],
 }
-ALL_DATA = Recipe(SENTENCES | PASSAGES | SUPPORT, Schedule(64, 5e-4))
+OTHER_LANGUAGES = {"languages": 3, "paws_x": 2, "translations": 1}
+
+
+def on_all_data(name: str) -> list[Stage]:
+    mix = SENTENCES | PASSAGES | SUPPORT | (OTHER_LANGUAGES if name == "multilingual" else {})
+    return [Stage(mix, Schedule(64, 5e-4))]
 
 
 def load_examples(work: Path, corpus: str, make: Callable[[str], list[Example]]) -> list[Example]:
@@ -118,16 +149,10 @@ def turns_of(
 ) -> list[Example]:
     """A window of two texts is turned round each time. One with a premise never is."""
 
-    def turned(example: Example) -> Example:
-        has_premise = corpus in SUPPORT or {each.segment for each in example.regions} == {1}
-        return example if has_premise else example.swapped()
+    def may_swap(example: Example) -> bool:
+        return corpus not in SUPPORT and {each.segment for each in example.regions} != {1}
 
-    turn = [chance.choice([each, turned(each)]) for each in chance.sample(examples, len(examples))]
-    chosen: list[Example] = []
-    while len(chosen) < turns * len(examples):
-        chosen += turn
-        turn = list(map(turned, turn))
-    return [_casual(each, chance) for each in chosen[: round(turns * len(examples))]]
+    return [_casual(each, chance) for each in in_turns(examples, turns, chance, may_swap)]
 
 
 def _casual(example: Example, chance: random.Random) -> Example:
@@ -141,32 +166,16 @@ def _casual(example: Example, chance: random.Random) -> Example:
     return replace(example, first=typed(example.first), second=typed(example.second))
 
 
-def with_marker(adapter: Weights) -> Weights:
-    """Its outputs for the pair stay as they are. A word starts out as doubtful as its text."""
-    weight, bias = adapter.pop("classifier.weight"), adapter.pop("classifier.bias")
-    head = np.zeros((len(OUTPUTS), weight.shape[1]), np.float32)
-    biases = np.full(len(OUTPUTS), -3, np.float32)
-    for name in OF_PAIR:
-        old, new = FIRST_TOKEN_OUTPUTS.index(name), OUTPUTS.index(name)
-        head[new], biases[new] = weight[old], bias[old]
-    head[FAULT] = -0.3 * weight[FIRST_TOKEN_OUTPUTS.index("forward")]
-    return adapter | {MARKER_WEIGHT: head, MARKER_BIAS: biases}
-
-
-def train(name: str, recipe: Recipe, work: Path, corpora: Corpora) -> Weights:
-    chance, base = random.Random(0), ADAPTERS[name].base
+def train(name: str, start: Weights, stage: Stage, work: Path, corpora: Corpora) -> Weights:
+    chance = random.Random(stage.schedule.seed)
     examples = [
         example
-        for corpus, turns in recipe.mix.items()
+        for corpus, turns in stage.mix.items()
         for example in turns_of(
             corpus, load_examples(work, corpus, corpora.examples), turns, chance
         )
     ]
-    if recipe.start:
-        start = with_marker(ADAPTERS[recipe.start].weights())
-    else:
-        start = new_adapter(base, rank=16, lowest_layer=recipe.schedule.lowest_layer)
-    run = Finetuning(base, start, examples, recipe.schedule, work)
+    run = Finetuning(ADAPTERS[name].base, start, examples, stage.schedule, work)
     began, losses = time.monotonic(), []
     for loss in run.train():
         losses.append(loss)
@@ -193,8 +202,12 @@ def main() -> None:
     arguments.work.mkdir(parents=True, exist_ok=True)
     corpora = Corpora(arguments.data, arguments.wordnet)
     for name in arguments.names or RECIPES:
-        recipe = ALL_DATA if arguments.all_data else RECIPES[name]
-        save_file(packed(train(name, recipe, arguments.work, corpora)), ADAPTERS[name].path)
+        stages = on_all_data(name) if arguments.all_data else RECIPES[name]
+        lowest_layer = min(stage.schedule.lowest_layer for stage in stages)
+        adapter = new_adapter(ADAPTERS[name].base, rank=16, lowest_layer=lowest_layer)
+        for stage in stages:
+            adapter = train(name, adapter, stage, arguments.work, corpora)
+        save_file(packed(adapter), ADAPTERS[name].path)
     write_seen(arguments.data)
 
 

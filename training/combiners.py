@@ -26,9 +26,7 @@ from parasift.judge.pipeline.combine import COMBINERS, Combiner
 from parasift.judge.pipeline.prepare import PreparedPair, prepare_many
 from parasift.judge.pipeline.score import ClaimAssessor
 from parasift.judge.scorers.adapters import ADAPTERS
-from parasift.judge.scorers.marker import Marker
-from parasift.judge.scorers.multilingual import Multilingual
-from parasift.judge.scorers.scorer import kind_of_pair
+from parasift.judge.scorers.scorer import Scorer, kind_of_pair
 from parasift.judge.standard import PLAIN
 from parasift.judge.tasks import TASKS
 from parasift.neural.compute import ALL_CORES
@@ -47,15 +45,16 @@ SIGNALS = {
 }
 # How many times a set counts, if not once. Those of long texts are few, and most like users' own.
 SHARES = {"documents": 3, "answers": 3, "ragtruth": 2, "sentences": 2, "passages": 0.5}
-SHARES |= {"other sentences": 3}
+SHARES |= {"other sentences": 3, "other documents": 3, "other answers": 3}
 # The sets whose labels follow the task's own standard.
-STRICT = {"paws", "rewrites", "sentences", "documents", "passages", "msrp", "other sentences"}
+STRICT = {"paws", "rewrites", "sentences", "documents", "passages", "other sentences"}
 STRICT |= {"answers", "ragtruth", "summedits", "summaries", "parabank"}
-NAMES = ("small", "base", "multilingual")
+STRICT |= {"other documents", "other answers", "translations", "gists"}
+NAMES = ("small", "base", "large", "multilingual")
 _DECAY = 1e-2
 # The validation rows have few plain negations or swaps, so they can't show what a check for one is
-# worth. Each check keeps at least this weight.
-_LEAST_CHECK = -0.15
+# worth. Each keeps at least this weight. The check of modality is almost never wrong.
+_LEAST = dict.fromkeys(CHECKS, -0.15) | {"modality": -0.45}
 _FEWEST_ROWS = 20
 
 
@@ -66,18 +65,13 @@ class Signals(NamedTuple):
     claims: list[list[dict[str, float]]]
 
 
-def scorer_of(name: str) -> Marker | Multilingual:
-    return Multilingual(ALL_CORES) if name == "multilingual" else ADAPTERS[name].scorer(ALL_CORES)
-
-
 def signs_of(name: str, kind: str) -> dict[str, int]:
-    if name != "multilingual":
-        return SIGNALS[kind]
-    return {"model": 1, "denied": -1, "words": 1, "length": 1, "cosine": 1}
+    has_cosine = name == "multilingual" and kind in ("sentences", "gist")
+    return SIGNALS[kind] | ({"cosine": 1} if has_cosine else {})
 
 
 def signals_of(
-    scorer: Marker | Multilingual, task: str, rows: list[Row]
+    scorer: Scorer, task: str, rows: list[Row]
 ) -> Iterator[tuple[str, float, list[dict[str, float]]]]:
     """For each pair that a model reads: its kind, its label and its claims' signals."""
     assessor, given, asked = ClaimAssessor(scorer), iter(rows), TASKS[task]
@@ -96,14 +90,24 @@ def signals_of(
 
 def measure(name: str, data: Path, most: int | None) -> dict[str, dict[str, Signals]]:
     """By the kind of pair, and then by set."""
-    scorer, found = scorer_of(name), {kind: {} for kind in SIGNALS}
+    scorer, found = ADAPTERS[name].scorer(ALL_CORES), {kind: {} for kind in SIGNALS}
     named = sets.VALIDATION_IN_OTHER_LANGUAGES if name == "multilingual" else sets.VALIDATION
+    named = {key: each for key, each in named.items() if key != "msrp"}  # It is non-commercial.
     for set_name, each in named.items():
-        for kind, label, claims in signals_of(scorer, each.task, each.rows(data, most)):
+        rows = each.rows(data, most or _usual_sample(name, set_name, each))
+        for kind, label, claims in signals_of(scorer, each.task, rows):
             own = found[kind].setdefault(set_name, Signals([], []))
             own.labels.append(label)
             own.claims.append(claims)
     return {kind: usable for kind, own in found.items() if (usable := _usable(own))}
+
+
+def _usual_sample(name: str, set_name: str, each: sets.Set) -> int:
+    """Smaller for the kinds of pair on which `default` doesn't use this encoder."""
+    is_long = each.task == "faithful" or set_name in ("documents", "passages")
+    if name in ("base", "large") and not is_long:
+        return min(each.most, 90)
+    return max(each.most // 2, 30) if name in ("small", "large") and is_long else each.most
 
 
 def _usable(measured: dict[str, Signals]) -> dict[str, Signals]:
@@ -173,7 +177,7 @@ def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> C
     optimiser.step(objective)
     strict = shares * torch.tensor([1.0 if name in STRICT else 0.05 for name in tensors])
     weights = dict(zip(signs, (sign * roots**2).tolist(), strict=True))
-    weights |= {name: min(weights[name], _LEAST_CHECK) for name in CHECKS if name in weights}
+    weights |= {name: min(weights[name], _LEAST[name]) for name in CHECKS if name in weights}
     return Combiner(
         round((biases @ strict / strict.sum()).item(), 3),
         {name: round(weight, 3) for name, weight in weights.items() if abs(weight) >= 0.005},
@@ -226,7 +230,7 @@ def main() -> None:
                 f"  mean AUC {left_out_in_turn(measured, signs, mean=kind == 'gist'):.4f}",
                 flush=True,
             )
-            shipped[name][kind] = asdict(fit(measured, signs, mean=kind == "gist"))
+            shipped.setdefault(name, {})[kind] = asdict(fit(measured, signs, mean=kind == "gist"))
         if not arguments.without:
             COMBINERS.write_text(json.dumps(shipped, indent=1) + "\n", "utf-8")
 

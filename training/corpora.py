@@ -222,10 +222,15 @@ def demetr(data: Path, part: Part, *, translated: bool = False) -> list[Row]:
     ]
 
 
-def paws_x(data: Path, split: Literal["dev", "test"]) -> list[Row]:
-    """Its six other languages."""
-    lines = [each for each in _lines(data, "paws-x") if each["split"] == split]
-    return [_row(each) for each in lines if each["language"] != "en"]
+def paws_x(data: Path, part: Part) -> list[Row]:
+    """Its six other languages. Each has the same pairs in one order, so the last are held out."""
+    split = "test" if part == "report" else "dev"
+    languages = defaultdict(list)
+    for line in _lines(data, "paws-x"):
+        if line["split"] == split and line["language"] != "en":
+            languages[line["language"]].append(_row(line))
+    wanted = {"train": slice(-250), "validation": slice(-150, None), "report": slice(None)}[part]
+    return [row for rows in languages.values() for row in rows[wanted]]
 
 
 # News summaries, parted by article

@@ -20,6 +20,7 @@ from parasift.judge.pipeline.align import align_claims
 from parasift.judge.pipeline.check import work_out
 from parasift.judge.pipeline.prepare import PreparedPair, prepare_many
 from parasift.judge.pipeline.windows import Window, own_window, shared_windows
+from parasift.judge.standard import PLAIN
 from parasift.judge.tasks import TASKS
 from parasift.learn.finetune.examples import Example, Region
 from parasift.learn.finetune.marked_examples import labelled_example, marked_example
@@ -44,6 +45,7 @@ _DEMETR_HARMLESS = (
     "misspelled",
 )
 _NLI_REASONS = {"contradiction": "contradiction", "neutral": "adds"}
+_ANY_LANGUAGE = replace(PLAIN, allow=frozenset(["language"]))
 
 Labels = Callable[[Row], dict[str, float]]
 
@@ -51,7 +53,7 @@ Labels = Callable[[Row], dict[str, float]]
 def _windows(rows: list[Row], task: str) -> Iterator[tuple[Row, list[Window]]]:
     given = iter(rows)
     for chunk in in_chunks((row.pair for row in rows), 128):
-        for pair in prepare_many(chunk, TASKS[task]):
+        for pair in prepare_many(chunk, TASKS[task], _ANY_LANGUAGE):
             row = next(given)
             if isinstance(pair, PreparedPair):
                 claims = [each for each in align_claims(pair, TASKS[task]) if not each.is_quoted]
@@ -132,10 +134,12 @@ def _with_twins(rows: Iterable[Row], *, both_ways: bool = True) -> list[Row]:
     ]
 
 
-def _variants(shape: str, count: int, chance: random.Random, *, both_ways: bool) -> list[Row]:
+def _variants(
+    shape: str, count: int, chance: random.Random, *, both_ways: bool, foreign: bool = False
+) -> list[Row]:
     return [
         row
-        for item in written.items(shape, "train")
+        for item in written.items(shape, "train", foreign=foreign)
         for row in written.variants(item, count, chance, both_ways=both_ways)
     ]
 
@@ -311,6 +315,24 @@ class Corpora:
             for at, row in enumerate(good + bad)
         )
 
+    # Other languages
+
+    def paws_x(self) -> Iterator[Example]:
+        rows = sample(corpora.paws_x(self.data, "train"), 3000)
+        return self._both(
+            (row if row.rating else made_faults.swapped_words(row) for row in rows), _related
+        )
+
+    def translations(self) -> Iterator[Example]:
+        rows = sample(corpora.demetr(self.data, "train", translated=True), 3000)
+        return self._both(_demetr(rows, self.chance), _related)
+
+    def languages(self) -> Iterator[Example]:
+        for shape, count in (("sentence", 6), ("document", 3)):
+            rows = _variants(shape, count, self.chance, both_ways=True, foreign=True)
+            yield from self._both(rows)
+        yield from self._one(_variants("answer", 3, self.chance, both_ways=False, foreign=True))
+
 
 def _says_the_same(split: Row) -> bool:
     """The splits were mined from edits, many of which changed more."""
@@ -325,8 +347,8 @@ def public_rows(data: Path) -> Iterator[Row]:
     for part in ("train", "validation"):
         readers = [corpora.paws, corpora.parabank, corpora.qqp, corpora.stsb, corpora.demetr]
         readers += [corpora.ragtruth, corpora.summedits, corpora.aggrefact, corpora.frank]
-        for read in [*readers, corpora.msrp]:
+        for read in [*readers, corpora.msrp, corpora.paws_x]:
             yield from read(data, part)
     for name in ("parade", "iterater", "fm2", "begin", "nli-protocols", "wikisplit"):
         yield from corpora.whole(data, name)
-    yield from (*corpora.summeval(data), *corpora.paws_x(data, "dev"))
+    yield from corpora.summeval(data)

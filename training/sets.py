@@ -38,10 +38,11 @@ def _twins(shape: str, part: Part, *, foreign: bool = False) -> Callable[[Path],
     return lambda _: written.twins(shape, part, foreign=foreign, both_ways=shape != "answer")
 
 
-def _foreign(shape: str) -> Callable[[Path], list[Row]]:
-    """No adapter learns from these, so their training rows can fit a combiner too."""
-    return lambda data: [
-        row for part in ("train", "validation") for row in _twins(shape, part, foreign=True)(data)
+def _gists(data: Path) -> list[Row]:
+    """STS-B's 4 is "mostly equivalent", and its 3 allows an important difference."""
+    rows = corpora.stsb(data, "validation")
+    return [
+        row._replace(rating=float(row.rating > 0.7)) for row in rows if not 0.6 < row.rating < 0.75
     ]
 
 
@@ -74,19 +75,25 @@ VALIDATION = {
     "fm2": Set("faithful", _held("fm2"), 60),
     "summaries": Set("faithful", lambda _: written.summaries("validation"), 60),
     "msrp": Set("gist", _part(corpora.msrp, "validation"), 300),
+    "gists": Set("gist", _gists, 200),
 }
 VALIDATION_IN_OTHER_LANGUAGES = {
-    "other sentences": Set("paraphrase", _foreign("sentence"), 150),
-    "paws-x": Set("paraphrase", lambda data: corpora.paws_x(data, "dev"), 40),
-    "translations": Set("paraphrase", partial(_demetr, translated=True), 50),
+    "other sentences": Set("paraphrase", _twins("sentence", "validation", foreign=True), 240),
+    "other documents": Set("paraphrase", _twins("document", "validation", foreign=True)),
+    "other answers": Set("faithful", _twins("answer", "validation", foreign=True)),
+    "paws-x": Set("paraphrase", _part(corpora.paws_x, "validation"), 120),
+    "translations": Set("paraphrase", partial(_demetr, translated=True), 100),
+    # English makes up for the few that there are.
+    "stsb": VALIDATION["stsb"],
+    "gists": VALIDATION["gists"],
 }
 
 # No weight was trained or fitted on these.
 REPORT = {
-    "WiCE": Set("faithful", _whole("wice"), 60),
-    "ExpertQA": Set("faithful", _whole("expertqa"), 80),
-    "SciTLDR": Set("faithful", _part(corpora.summedits, "report"), 60),
-    "RAGTruth": Set("faithful", _part(corpora.ragtruth, "report"), 40),
+    "WiCE": Set("faithful", _whole("wice"), 120),
+    "ExpertQA": Set("faithful", _whole("expertqa"), 160),
+    "SciTLDR": Set("faithful", _part(corpora.summedits, "report"), 160),
+    "RAGTruth": Set("faithful", _part(corpora.ragtruth, "report"), 50),
     "QAGS": Set("faithful", corpora.qags, 80),  # It guided the design of the checks.
     "AggreFact": Set("faithful", _part(corpora.aggrefact, "report"), 80),
     "Answers": Set("faithful", _twins("answer", "report"), 120),
@@ -101,7 +108,8 @@ REPORT = {
     "MSRP": Set("gist", _part(corpora.msrp, "report"), 400),
 }
 REPORT_IN_OTHER_LANGUAGES = {
-    "PAWS-X": Set("paraphrase", lambda data: corpora.paws_x(data, "test"), 120),
+    "PAWS-X": Set("paraphrase", _part(corpora.paws_x, "report"), 360),
     "STS-B": Set("paraphrase", _in_languages("stsb-dev-multi"), 200),
     "Other sentences": Set("paraphrase", _twins("sentence", "report", foreign=True), 200),
+    "Other answers": Set("faithful", _twins("answer", "report", foreign=True), 120),
 }

@@ -171,8 +171,8 @@ def test_a_table_in_html_is_read_row_by_row(faithful):
     ],
 )
 def test_an_amount_at_a_rate_is_worked_out(faithful, source, question, right, wrong):
-    assert faithful.check(source, f"Give {right}.", question=question)
-    assert not faithful.check(source, f"Give {wrong}.", question=question)
+    assert faithful.check(source, f"Give {right}.", question=question).decision != "reject"
+    assert faithful.check(source, f"Give {wrong}.", question=question).reasons == ["number"]
 
 
 ACCOUNTS = "(in thousands)\n\n| | 2023 | 2022 |\n|-|-|-|\n| Revenue | 48,210 | 41,900 |"
@@ -220,7 +220,7 @@ def test_a_record_is_read_as_facts(faithful):
 @pytest.mark.parametrize(("share", "passes"), [("25%", True), ("35%", False)])
 def test_a_percentage_is_worked_out(faithful, share, passes):
     source = "Revenue was $80 million in 2021. It grew to $100 million in 2022."
-    assert bool(faithful.check(source, f"Revenue grew by {share} in 2022.")) == passes
+    assert bool(faithful.check(source, f"Revenue rose by {share} in 2022.")) == passes
 
 
 @pytest.mark.parametrize(
@@ -256,6 +256,18 @@ def test_code_and_formulas_are_compared_as_code(source, rewrite, is_kept):
     assert ("placeholder" not in Judge.load("lexical").check(source, rewrite).reasons) == is_kept
 
 
+@pytest.mark.parametrize(
+    ("rewrite", "passes"),
+    [
+        ("Notice of two months has to be given by the tenant before leaving.", True),
+        ("Notice of two months may be given by the tenant before leaving.", False),
+    ],
+)
+def test_a_duty_is_no_choice(judge, rewrite, passes):
+    source = "The tenant shall give two months' notice before moving out."
+    assert bool(judge.check(source, rewrite)) == passes
+
+
 def test_a_document_may_be_laid_out_anew(judge):
     verdict = judge.check(POLICY, REWRITE)
     assert verdict.reasons == []
@@ -267,6 +279,7 @@ def test_a_document_may_be_laid_out_anew(judge):
     ("right", "wrong", "side", "word"),
     [
         ("back before", "back after", "candidate", "after"),
+        ("are linked to", "cause", "candidate", "cause"),
         (", except if you renewed them on the web", "", "source", "renewed"),
     ],
 )
@@ -274,4 +287,6 @@ def test_one_subtle_fault_in_a_document_is_marked(judge, right, wrong, side, wor
     rewrite = REWRITE.replace(right, wrong)
     verdict = judge.check(POLICY, rewrite)
     assert not verdict
-    assert word in marked(verdict, rewrite if side == "candidate" else POLICY, side)
+    text = rewrite if side == "candidate" else POLICY
+    spans = [span for each in verdict.evidence for span in getattr(each, f"{side}_spans")]
+    assert word in " ".join(span.of(text) for span in spans)

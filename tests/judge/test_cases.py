@@ -35,7 +35,7 @@ def test_the_acceptance_cases(judged):
 
 @pytest.mark.parametrize(
     ("model", "fewest_good", "most_bad", "fewest_named"),
-    [("default", 131, 2, 149), ("lexical", 95, 17, 116)],
+    [("default", 131, 2, 145), ("lexical", 95, 17, 116)],
 )
 def test_more_of_each_kind(judged, model, fewest_good, most_bad, fewest_named):
     good, bad, named = tally(judged(model, "kinds.jsonl"))

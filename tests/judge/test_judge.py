@@ -25,7 +25,10 @@ def marked(text, spans):
 
 
 def test_the_public_names():
-    assert {"Judge", "Pair", "Sifter", "Verdict", "check", "check_frame"} <= set(parasift.__all__)
+    assert parasift.__all__ == [
+        *("Judge", "Pair", "Reward", "Sifter", "Verdict", "calibrate", "check", "check_frame"),
+        *("detect", "evaluate", "exclude_copies", "keep_best"),
+    ]
     assert all(callable(getattr(parasift, name)) for name in parasift.__all__)
     verdict = parasift.check("The shop is closed.", "The store is not open.")
     assert isinstance(verdict, parasift.Verdict)
@@ -106,9 +109,9 @@ def test_another_language_is_judged_by_the_models_that_know_it(judge):
     verdicts = list(judge.check_many((source, each) for each in candidates))
     assert [each.decision for each in verdicts] == ["accept", "reject", "review"]
     assert verdicts[2].reasons == ["language"]
-    translated = parasift.check(source, candidates[2], allow="language")
-    assert translated.claims
-    assert "language" not in translated.reasons
+    translations = candidates[2], "The shop is closed on Saturdays."
+    passed = [bool(parasift.check(source, each, allow="language")) for each in translations]
+    assert passed == [True, False]
     assert parasift.check(source, sound, model="fast").reasons == ["language"]
 
 

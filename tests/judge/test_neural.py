@@ -29,10 +29,10 @@ def test_output_stuck_on_a_letter_is_garbled(judge):
 
 
 def test_a_spun_sentence_shows_its_swapped_words(judge):
-    spun = "Please check the petroleum degree before you commence the locomotive."
-    verdict = judge.check("Please check the oil level before you start the engine.", spun)
+    spun = "The riverside will accuse a tariff if your narrative is vacant."
+    verdict = judge.check("The bank will charge a fee if your account is empty.", spun)
     (evidence,) = (each for each in verdict.evidence if each.reason == "word_swap")
-    assert "locomotive" in [spun[start:end] for start, end in evidence.candidate_spans]
+    assert "tariff" in [spun[start:end] for start, end in evidence.candidate_spans]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parasift.text.reading import Passage, Reading, join
 from parasift.text.word_set import word_set
@@ -23,6 +24,8 @@ _MOST_SENTENCES = 4
 # Of the sentences that hold a very common word, only this many are looked at, the nearest.
 # Where there are over a hundred claims it falls, so that time grows only with the length.
 _MOST_HOLDERS, _FEWEST_HOLDERS = 60, 8
+# By likeness, a sentence is part of the focus if its cosine is this near to the best.
+_NEARLY_AS_LIKE = 0.08
 _POINTERS = word_set("he she they it his her their its him them this these i we")
 
 
@@ -98,6 +101,20 @@ def align(premise: Reading, claims: Reading, *, parallel: bool) -> list[Support]
         )
         premises = Premises(sentences, tuple(distinct))
         supports.append(Support(claim, join([sentences[at] for at in sorted(cover)]), premises))
+    return supports
+
+
+def align_by_likeness(
+    premise: Reading, claims: Reading, cosines: NDArray[np.float32]
+) -> list[Support]:
+    """For texts that share no words. `cosines` has a row for each claim."""
+    supports = []
+    for claim, row in zip(claims.sentences, cosines, strict=True):
+        likest = np.argsort(-row, kind="stable")[:_MOST_SENTENCES].tolist()
+        close = [at for at in likest[:2] if row[at] >= row.max() - _NEARLY_AS_LIKE]
+        focus = join([premise.sentences[at] for at in sorted(close)])
+        choices = tuple((at,) for at in likest)
+        supports.append(Support(claim, focus, Premises(premise.sentences, choices)))
     return supports
 
 

@@ -45,5 +45,10 @@ class Finding:
         return replace(self, reason=reason, source=self.candidate, candidate=self.source)
 
 
+def refusal(spans: list[Span]) -> Finding:
+    message = "The candidate only declines to answer."
+    return Finding("refusal", [], spans, message=message, sure=False, factor=0.0)
+
+
 def probability(log_odds: float) -> float:
     return 0.5 + 0.5 * math.tanh(log_odds / 2)

@@ -5,10 +5,13 @@ source is also a claim on the candidate. Both directions go through the same ste
 texts changes nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from parasift.features.alignment import Support, align
+import numpy as np
+from numpy.typing import NDArray
+
+from parasift.features.alignment import Support, align, align_by_likeness
 from parasift.judge.findings import Finding
 from parasift.judge.pipeline.prepare import PreparedPair
 from parasift.judge.pipeline.texts import Place, PreparedText
@@ -19,6 +22,8 @@ from parasift.text.span import Span
 
 # Fewer words than these, such as "Yes.", may well stand in the source and mean something else.
 _FEWEST_QUOTED = 5
+
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 
 @dataclass(slots=True, eq=False)
@@ -60,17 +65,25 @@ class AlignedClaim:
         return self.own.places[self.at]
 
 
-def align_claims(pair: PreparedPair, task: Task) -> list[AlignedClaim]:
-    claims = list(_claims(pair, "candidate", pair.candidate, pair.source, task))
+def align_claims(pair: PreparedPair, task: Task, embed: Embed | None = None) -> list[AlignedClaim]:
+    """Support is found by shared words, or across languages by `embed`."""
+    source, candidate = pair.readings
+    supports: dict[Side, list[Support]] = {}
+    supports["candidate"] = align(source, candidate, parallel=task.both_ways)
     if task.both_ways:
-        claims += _claims(pair, "source", pair.source, pair.candidate, task)
-    return claims
+        supports["source"] = align(candidate, source, parallel=True)
+    if embed and pair.is_translated and not supports["candidate"][0].is_whole:
+        known, new = (embed([each.written for each in text.sentences]) for text in pair.readings)
+        supports["candidate"] = align_by_likeness(source, candidate, new @ known.T)
+        if task.both_ways:
+            supports["source"] = align_by_likeness(candidate, source, known @ new.T)
+    return [claim for side, own in supports.items() for claim in _claims(pair, side, own, task)]
 
 
 def _claims(
-    pair: PreparedPair, side: Side, own: PreparedText, other: PreparedText, task: Task
+    pair: PreparedPair, side: Side, supports: list[Support], task: Task
 ) -> Iterator[AlignedClaim]:
-    supports = align(other.reading, own.reading, parallel=task.both_ways)
+    own, other = (pair.source, pair.candidate)[:: 1 if side == "source" else -1]
     places = [at for at, place in enumerate(own.places) if place.is_claim]
     if supports[0].is_whole:
         for at in places or range(len(own.places)):

@@ -21,11 +21,14 @@ from parasift.judge.signals.order import check_order
 from parasift.judge.signals.overlap import coverage, repeats, shared_pairs
 from parasift.judge.signals.questions import check_questions
 from parasift.judge.signals.roles import check_roles
-from parasift.judge.signals.strength import check_strength
+from parasift.judge.signals.strength import check_modality, check_strength
 from parasift.judge.tasks import Task
 
 # The checks whose heaviest finding is a signal, under the same name.
-CHECKS = ("numbers", "negation", "names", "roles", "order", "opposites", "strength", "questions")
+CHECKS = (
+    *("numbers", "negation", "names", "roles", "order", "opposites"),
+    *("strength", "modality", "questions"),
+)
 # Two languages share next to no words, so a translation is given the overlap of a usual rewrite.
 _TRANSLATED = {"words": 0.7, "pairs": 0.35}
 
@@ -111,6 +114,7 @@ def _findings(
             "order": check_order(support),
             "opposites": check_opposites(support),
             "strength": check_strength(support),
+            "modality": check_modality(support),
         }
         if task.both_ways and support.is_whole:
             found["questions"] = check_questions(support.focus, support.claim)

@@ -11,7 +11,7 @@ from parasift.judge.tasks import Task
 from parasift.judge.verdict import Decision
 
 # The faults that leave the meaning alone.
-_OF_FORM = frozenset([*FACTORS, "citation", "uncertain"])
+_OF_FORM = frozenset([*FACTORS, "citation", "refusal", "uncertain"])
 
 
 @dataclass(slots=True)

@@ -40,6 +40,11 @@ def _wanted(
     stems = [_subject(claim) for claim in claims]
     kin = [text.index.matches(*each) for each in zip(stems, near, strict=True)]
     covers = [list(_cover(text, *each)) for each in zip(stems, near, kin, strict=True)]
+    if claims[0].pair.is_translated:  # Its words tell little, so what was aligned comes first.
+        covers = [
+            [*(at for each in claim.support.premises for at in text.positions(each)), *cover]
+            for claim, cover in zip(claims, covers, strict=True)
+        ]
     picks = list(_in_turns(covers))
     for at in picks:
         yield at, text.context(at)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from parasift.features.gc_pause import collector_paused
 from parasift.judge.findings import Finding
 from parasift.judge.pipeline.align import AlignedClaim, align_claims
+from parasift.judge.pipeline.asides import without_asides
 from parasift.judge.pipeline.assessment import AssessedClaim, Assessment
 from parasift.judge.pipeline.causes import causes_of
 from parasift.judge.pipeline.check import check_pair
@@ -73,8 +74,13 @@ class ClaimAssessor:
         return [_assessment(each, scores, task) for each in checked]
 
     def checked(self, pair: PreparedPair, task: Task) -> CheckedPair:
-        claims = align_claims(pair, task)
-        faults = check_pair(pair, claims, task, self.scorer.for_pair(pair, task).is_name)
+        reader = self.scorer.for_pair(pair, task)
+        claims = align_claims(pair, task, reader.embed)
+        if reader.embed and not (task.both_ways or pair.candidate.language.is_english):
+            claims, declined = without_asides(claims, reader.embed)
+            if declined:
+                return CheckedPair(pair, [], declined, {})
+        faults = check_pair(pair, claims, task, reader.is_name)
         if task.both_ways:
             return CheckedPair(pair, claims, [*faults, *check_kept_citations(pair)], {})
         citing = [claim for claim in claims if claim.place.citations]

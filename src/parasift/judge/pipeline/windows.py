@@ -21,7 +21,7 @@ _CLAIMS = 480
 _PREMISE = 1500
 _ONLY_PREMISE = 1900
 _OWN_PREMISE = 1000
-_SHORT_ANSWER_WORDS = 4
+_BARE_ANSWER_WORDS, _SHORT_ANSWER_WORDS = 4, 10
 _ENDINGS = (".", "!", "?", ":", ";", ",", '"', "。", "！", "？")
 
 
@@ -72,9 +72,16 @@ def own_window(claim: AlignedClaim, budget: int | None = None) -> Window:
 
 
 def _needs_question(claim: AlignedClaim) -> bool:
-    """A model takes a question's words for evidence, so only a short opening is read with it."""
-    is_short = len(claim.sentence.words) <= _SHORT_ANSWER_WORDS
-    return bool(claim.pair.question) and claim.at == 0 and is_short
+    """A model takes a question's words for evidence, so it is shown only with a short opening.
+
+    If that has more than a few words, it must not repeat any of the question's.
+    """
+    words = len(claim.sentence.words)
+    if not claim.pair.question or claim.at or words > _SHORT_ANSWER_WORDS:
+        return False
+    return words <= _BARE_ANSWER_WORDS or claim.sentence.content.isdisjoint(
+        claim.pair.question_stems
+    )
 
 
 def _one_way(claims: Sequence[AlignedClaim], budget: int, question: str = "") -> Window:

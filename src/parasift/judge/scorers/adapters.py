@@ -14,6 +14,7 @@ from parasift.judge.pipeline.combine import shipped_combiners
 from parasift.judge.scorers.encoded import EncoderScorer, load_encoder
 from parasift.judge.scorers.entailment import FirstTokenAdapter
 from parasift.judge.scorers.marker import Marker
+from parasift.judge.scorers.multilingual import MultilingualMarker
 from parasift.judge.store.folders import SHIPPED_WEIGHTS
 from parasift.neural import published
 from parasift.neural.compute import Compute
@@ -47,6 +48,8 @@ class Adapter:
             return load_encoder(copy or self.base, self.weights(), compute, int8=True)
 
         digest = f"{self.base.digest} {_file_digest(self.path)}"
+        if self.base is published.NLI_MULTILINGUAL:
+            return MultilingualMarker(load, digest, shipped_combiners(self.name), compute)
         if self.marks_words:
             return Marker(load, digest, shipped_combiners(self.name))
         return FirstTokenAdapter(load, digest)
@@ -57,6 +60,8 @@ ADAPTERS = {
     for each in (
         Adapter("small", published.NLI_XSMALL, marks_words=True),
         Adapter("base", published.ZEROSHOT_BASE, marks_words=True),
+        Adapter("large", published.NLI_LARGE, marks_words=True),
+        Adapter("multilingual", published.NLI_MULTILINGUAL, marks_words=True),
         Adapter("small-gist", published.NLI_XSMALL, marks_words=False),
         Adapter("base-gist", published.NLI_BASE, marks_words=False),
     )

@@ -6,7 +6,6 @@ from functools import cache
 from parasift.judge.scorers.adapters import ADAPTERS
 from parasift.judge.scorers.cascade import Cascade, Router
 from parasift.judge.scorers.encoded import EncoderScorer
-from parasift.judge.scorers.multilingual import Multilingual
 from parasift.judge.scorers.scorer import Scorer
 from parasift.judge.tasks import Task
 from parasift.neural import published
@@ -29,7 +28,9 @@ def _routes(
 ROUTES = {
     "default": _routes("small", "base", "base", "small-gist", "multilingual"),
     "fast": _routes("small", "small", "small", "small-gist"),
-    "accurate": _routes("small base-gist", "base", "base", "small-gist base-gist", "multilingual"),
+    "accurate": _routes(
+        "small large", "base large", "base large", "small-gist base-gist", "multilingual"
+    ),
     "multilingual": _routes(*["multilingual"] * 5),
 }
 # What a user's copy of a published model gets, if we have adapters or combiners for it.
@@ -37,10 +38,11 @@ _OF_COPIES = {
     published.NLI_XSMALL: ROUTES["fast"],
     published.NLI_BASE: _routes(*["base-gist"] * 4),
     published.ZEROSHOT_BASE: _routes(*["base"] * 4),
+    published.NLI_LARGE: _routes(*["large"] * 4),
     published.NLI_MULTILINGUAL: ROUTES["multilingual"],
 }
 # A second adapter reads the claims whose log-odds lie nearer to 0 than this, and has this say.
-_DOUBT, _SAY = 3.0, 0.6
+_DOUBT, _SAY = 3.0, 0.7
 
 
 def routes_of_copy(copy: FolderModel) -> Routes | None:
@@ -59,11 +61,7 @@ def routed(routes: Routes, task: Task, compute: Compute, copy: FolderModel | Non
 
     @cache
     def named(name: str) -> EncoderScorer:
-        return (
-            ADAPTERS[name].scorer(compute, copy)
-            if name in ADAPTERS
-            else Multilingual(compute, copy)
-        )
+        return ADAPTERS[name].scorer(compute, copy)
 
     def scorer(first: str, second: str | None = None) -> Scorer:
         return (

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from parasift.judge.pipeline.align import AlignedClaim
+from parasift.judge.pipeline.align import AlignedClaim, Embed
 from parasift.judge.pipeline.prepare import ONLY_ENGLISH, PreparedPair
 from parasift.judge.tasks import Task
 from parasift.text.span import Span
@@ -51,6 +51,11 @@ class Scorer:
     def digest(self) -> str:
         """It changes whenever the scores may."""
         raise NotImplementedError
+
+    @property
+    def embed(self) -> Embed | None:
+        """Sentence embeddings that hold across languages, to find support in another language."""
+        return None
 
     def score(self, claims: Sequence[AlignedClaim], task: Task) -> list[ClaimScore]:
         """One for each claim, in order. No score may depend on the other pairs given."""

@@ -1,10 +1,13 @@
 """A claim made stronger than its support: a hedge or a condition lost, "some" made "all"."""
 
+import re
 from collections.abc import Iterator
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import Finding
 from parasift.text.languages.english.language import English
+from parasift.text.reading import Passage
+from parasift.text.span import Span
 
 _WORDS = English.strength
 
@@ -31,3 +34,21 @@ def check_strength(support: Support) -> Iterator[Finding]:
         yield Finding("adds", focus.spans_of(_WORDS.PARTIAL), claim.spans_of(_WORDS.TOTAL), 5.0)
     if _WORDS.CONDITIONS & claim.stems and not _WORDS.CONDITIONAL & focus.stems:
         yield Finding("adds", [], claim.spans_of(_WORDS.CONDITIONS), 2.0)
+
+
+def check_modality(support: Support) -> Iterator[Finding]:
+    """A link made a cause, or a duty made a choice."""
+    claim, focus = support.claim, support.focus
+    for turn in _WORDS.TURNS:
+        new = _found(turn.turned, claim)
+        old = new and _found(turn.said, focus)
+        if old and not (_found(turn.allows, focus) or _found(turn.keeps, claim)):
+            yield Finding("contradiction", old, new, 8.0)
+
+
+def _found(pattern: re.Pattern[str], passage: Passage) -> list[Span]:
+    return [
+        Span(*match.span())
+        for span in passage.spans
+        for match in pattern.finditer(passage.lowered, *span)
+    ]

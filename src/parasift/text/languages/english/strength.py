@@ -1,5 +1,8 @@
 """How English hedges, generalises and sets conditions."""
 
+import re
+from typing import NamedTuple
+
 from parasift.text.word_set import word_set
 from parasift.text.words import stem_set
 
@@ -19,3 +22,35 @@ CONDITIONAL = CONDITIONS | stem_set(
     "when whenever provided long should case event without whether or otherwise only need require "
     "must condition depend who anyone with by for and had were until once"
 )
+
+
+class Turn(NamedTuple):
+    """The source has `said` and nothing that `allows`; the claim has `turned`, and no `keeps`."""
+
+    said: re.Pattern[str]
+    turned: re.Pattern[str]
+    allows: re.Pattern[str]
+    keeps: re.Pattern[str]
+
+
+_LINK = r"\b(?:associat|correlat|link)\w*"
+_CAUSE = r"\b(?:caus(?:e|es|ed|ing)|(?:leads?|led) to|result(?:s|ed)? in)\b"
+_DUTY = r"(?<!n't )(?<!not )\b(?:must|shall|(?:required|obliged|have|has) to)\b"
+_CHOICE = r"\b(?:may(?! \d)|optional(?:ly)?|(?:free|welcome|choose) to)\b"
+TURNS = [
+    Turn(*map(re.compile, patterns))
+    for patterns in [
+        (
+            rf"{_LINK} (?:with|to|between)\b",
+            _CAUSE,
+            _CAUSE,
+            rf"{_LINK}|\b(?:may|might|could|can|not|if|whether)\b|n't",
+        ),
+        (
+            _DUTY,
+            _CHOICE,
+            rf"{_CHOICE}|\bcan\b",
+            rf"{_DUTY}|requir|\b(?:need|only|not?|until|unless|once|provided|if|should)|n't",
+        ),
+    ]
+]
