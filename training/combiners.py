@@ -56,6 +56,8 @@ _DECAY = 1e-2
 # worth. Each keeps at least this weight. The check of modality is almost never wrong.
 _LEAST = dict.fromkeys(CHECKS, -0.15) | {"modality": -0.45}
 _FEWEST_ROWS = 20
+# People mark more words of an unsupported claim than the model is sure of, as RAGTruth shows.
+_MARKS_FROM = {"faithful": -1.5}
 
 
 class Signals(NamedTuple):
@@ -230,7 +232,8 @@ def main() -> None:
                 f"  mean AUC {left_out_in_turn(measured, signs, mean=kind == 'gist'):.4f}",
                 flush=True,
             )
-            shipped.setdefault(name, {})[kind] = asdict(fit(measured, signs, mean=kind == "gist"))
+            fitted = asdict(fit(measured, signs, mean=kind == "gist"))
+            shipped.setdefault(name, {})[kind] = fitted | {"marks_from": _MARKS_FROM.get(kind, 0.0)}
         if not arguments.without:
             COMBINERS.write_text(json.dumps(shipped, indent=1) + "\n", "utf-8")
 
