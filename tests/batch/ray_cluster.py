@@ -16,6 +16,7 @@ SETTINGS = {
     "RAY_AUTH_MODE": "token",
     "RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex(),
     "RAY_enable_metrics_collection": "0",
+    "RAY_worker_niceness": "0",  # Or the other tests leave its workers almost no processor time.
 }
 
 
