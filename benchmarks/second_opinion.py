@@ -118,7 +118,7 @@ def sweep(
 
 def draw(means: dict[str, np.ndarray], names: tuple[str, str], path: Path) -> None:
     figure = Figure(figsize=(max(6, 3.4 * len(means)), 3.9), layout="constrained")
-    panels = figure.subplots(1, len(means), sharex=True, squeeze=False)[0]
+    panels = figure.subplots(1, len(means), sharex=True, sharey=True, squeeze=False)[0]
     usual = DOUBTS.index(DOUBT)
     for axes, (task, (sent, accuracy)) in zip(panels, means.items(), strict=True):
         ends = (0, f"{names[0]} alone", ":"), (-1, f"all sent to {names[1]}", "--")
@@ -129,7 +129,7 @@ def draw(means: dict[str, np.ndarray], names: tuple[str, str], path: Path) -> No
         axes.plot(sent[usual], accuracy[usual], "o", ms=9, color=COLOURS["accept"], label=label)
         axes.set(title=task, xlim=(-0.03, 1.03))
         axes.xaxis.set_major_formatter("{x:.0%}")
-        axes.yaxis.set_major_formatter("{x:.1%}")
+        axes.yaxis.set_major_formatter("{x:.0%}")
         axes.grid(color=COLOURS["line"], linewidth=0.6)
         axes.tick_params(length=0, colors=COLOURS["muted"])
         axes.spines[:].set_visible(False)
