@@ -38,7 +38,8 @@ def cross_encoder(repository: str, threads: int) -> Scorer:
     from sentence_transformers import CrossEncoder
 
     torch.set_num_threads(threads)
-    model = CrossEncoder(repository, device="cpu")
+    # Weights that were published in half precision are very slow on a CPU unless they are widened.
+    model = CrossEncoder(repository, device="cpu").float()
 
     def score(pairs: Pairs, task: str, batch: int) -> list[float]:
         both = pairs if task == "faithful" else [*pairs, *(pair[::-1] for pair in pairs)]
