@@ -30,7 +30,6 @@ from parasift.crowd.quality import judging, reviews
 from parasift.crowd.quality.retraining import retrain
 from parasift.crowd.stats.status import status
 from parasift.judge.registry import load_model
-from parasift.judge.scorers.trees.crowd_features import CrowdFeatures
 from parasift.judge.scorers.trees.crowd_rules import FACTOR, broken_rule
 from parasift.judge.store.crowd import CrowdModel
 from parasift.judge.verdict import Verdict
@@ -191,7 +190,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     arguments = parser.parse_args()
-    stored = Stored(read_webis(arguments.data, CrowdFeatures()))
+    stored = Stored(read_webis(arguments.data))
     total = len(stored.webis.rows.pairs)
 
     print("seed   read  kept unread  precision  recall  by the audit  rejected unread  rightly")
