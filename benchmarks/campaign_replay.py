@@ -16,6 +16,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -136,8 +137,10 @@ def assignment(stored: Stored, row: int) -> Assignment:
 
 
 def check_against_real_judge(campaign: Campaign, stored: Stored, seed: int) -> None:
+    """On pairs that the trees judge. The few others, as in Latin, count as rejected here."""
     folder = judging.current_model(campaign)
-    pairs = random.Random(seed).sample(stored.webis.rows.pairs, 40)
+    asked = list(compress(stored.webis.rows.pairs, stored.webis.asked))
+    pairs = random.Random(seed).sample(asked, 40)
     real, quick = judging.CampaignJudge.of(load_model(folder, "crowd")), stored.judge(folder)
     scores = [[verdict.score for verdict in each.check_many(pairs)] for each in (real, quick)]
     assert np.allclose(*scores, atol=1e-6), "the stored features are stale: delete .cache/crowd"
