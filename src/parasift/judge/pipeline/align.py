@@ -83,7 +83,9 @@ def align_claims(pair: PreparedPair, task: Task, embed: Embed | None = None) -> 
 def _claims(
     pair: PreparedPair, side: Side, supports: list[Support], task: Task
 ) -> Iterator[AlignedClaim]:
-    own, other = (pair.source, pair.candidate)[:: 1 if side == "source" else -1]
+    own, other = (
+        (pair.source, pair.candidate) if side == "source" else (pair.candidate, pair.source)
+    )
     places = [at for at, place in enumerate(own.places) if place.is_claim]
     if supports[0].is_whole:
         for at in places or range(len(own.places)):

@@ -70,6 +70,7 @@ def derive_at_rate(
     claimed: Quantity, rates: Sequence[Rate], others: Sequence[Quantity]
 ) -> Derivation | None:
     """By the rule of three: 15 mg per kg is 300 mg for 20 kg. The last operand is of `others`."""
+    usable = _usable(others)
     results = [
         _Result(
             "product",
@@ -79,7 +80,7 @@ def derive_at_rate(
         )
         for amount, basis in (map(_operand, rate) for rate in rates[:MOST_OPERANDS])
         if amount and basis
-        for other in _usable(others)
+        for other in usable
         if other.dimension == basis.dimension and other.size != basis.size
     ]
     return _believed(claimed, results)
