@@ -1,5 +1,8 @@
 import csv
+import shutil
+import subprocess
 
+import openpyxl
 import pytest
 
 from parasift.files.formulas import guarded, is_formula, unguarded
@@ -74,3 +77,25 @@ def test_headings_and_cells_are_guarded_and_counted(name, separator, raw, tmp_pa
     assert list(csv.reader(lines, delimiter=separator)) == rows
     assert lines[-1].endswith('"a;=1+1"')
     assert write.guarded == (0 if raw else 2)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_computes_no_cell_unless_it_is_raw(tmp_path):
+    texts = [text for text in FORMULAS + TEXTS if text]
+    for name, cells in (("guarded.csv", texts), ("raw.csv", ["=1+1"])):
+        with open_writer(tmp_path / name, ["text"], raw_cells=name == "raw.csv") as write:
+            for cell in cells:
+                write({"text": cell})
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["--headless", "--infilter=CSV:44,34,76", "--convert-to", "xlsx"]
+    subprocess.run(
+        ["soffice", profile, *convert, "guarded.csv", "raw.csv"], cwd=tmp_path, check=True
+    )
+    shown, raw = (
+        openpyxl.load_workbook(tmp_path / name).active["A"][1:]
+        for name in ("guarded.xlsx", "raw.xlsx")
+    )
+    assert raw[0].data_type == "f"
+    assert len(shown) == len(texts)
+    assert [cell.value for cell in shown if cell.data_type == "f"] == []
+    assert {"-5 degrees", "- Buy milk", "@sam thanks!"} <= {cell.value for cell in shown}
