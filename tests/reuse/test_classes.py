@@ -192,3 +192,17 @@ def test_a_link_that_points_to_itself_is_skipped(write, tmp_path):
     findings = parasift.detect(tmp_path, ignore=write("task.txt", "Write."), model="lexical")
     assert pairs(findings) == {("a.txt", "b.txt")}
     assert [Path(each.path).name for each in findings.skipped] == ["loop.txt"]
+
+
+@pytest.mark.parametrize(
+    ("students", "authors"),
+    [
+        (["Team 1-Ana Lee", "Team 1-Anne-Marie Roy", "Team 2-Bo Li", "Team 2-Cy Oh"], 2),
+        (["Lab-1-Ana Lee", "Lab-1-Bo Li", "Lab-2-Cy Oh", "Lab-3-Di Wu"], 3),
+        (["Anne-Marie Roy", "Anne-Sophie Roy", "Bo Li"], 3),
+        (["Min-jun Kim", "Min-seo Lee", "Ji-ho Park"], 3),
+    ],
+)
+def test_the_members_of_a_moodle_group_are_one_author(students, authors):
+    names = [f"{name}_{at}_assignsubmission_file/a.txt" for at, name in enumerate(students)]
+    assert len(set(authors_of(names).values())) == authors

@@ -15,6 +15,7 @@ Owners = dict[str, str]
 
 # Ana Lee_123_assignsubmission_file: a folder, or a file, for each way of handing in.
 _MOODLE = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assign(?:submission|feedback)_")
+_HYPHEN = re.compile(r"-(?=[^a-z].* )")
 # leeana_LATE_123_4567_essay.docx
 _CANVAS = re.compile(
     r"(?P<student>[^\W\d][\w-]*?)(?:[_-](?:LATE|late))?_(?P<id>\d{3,})_(?:\d{3,}_|text\b|link\b)"
@@ -63,9 +64,25 @@ def _moodle(parts: Parts) -> Owners:
         export = parts[name][: parts[name].index(each.string)]
         ids[(each["student"], *export)].add(each["id"])
     namesakes = {key[0] for key, numbers in ids.items() if len(numbers) > 1}
+    groups = _groups({each["student"] for each in found.values()})
     return {
-        name: "_".join(each.groups()) if each["student"] in namesakes else each["student"]
+        name: groups.get(each["student"])
+        or ("_".join(each.groups()) if each["student"] in namesakes else each["student"])
         for name, each in found.items()
+    }
+
+
+def _groups(students: set[str]) -> dict[str, str]:
+    """Moodle repeats a group's work for each member, as "Team 1-Ana Lee"."""
+    starts = {name: [name[: at.start()] for at in _HYPHEN.finditer(name)] for name in students}
+    members = Counter(start for own in starts.values() for start in own)
+    if not all(starts.values()):
+        return {}
+    return {
+        name: start
+        for name, own in starts.items()
+        for start in own
+        if 1 < members[start] < len(students)
     }
 
 
