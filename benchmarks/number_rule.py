@@ -17,6 +17,7 @@ from typing import Any
 from parasift.features.alignment import align
 from parasift.judge.findings import CERTAIN, Finding
 from parasift.judge.rules.quantities import check_numbers
+from parasift.judge.rules.worked_out import find_worked_out
 from parasift.text.cleaning import clean
 from parasift.text.glossary import Glossary
 from parasift.text.quantities.search import Values
@@ -47,8 +48,8 @@ def findings(premise: Reading, claims: Reading, *, parallel: bool) -> list[Findi
     supports = align(premise, claims, parallel=parallel)
     return [
         finding
-        for support in supports
-        for finding in check_numbers(support, *values, both_ways=parallel)
+        for support, worked in find_worked_out(supports, values[0], both_ways=parallel).items()
+        for finding in check_numbers(support, *values, both_ways=parallel, explained=worked)
     ]
 
 

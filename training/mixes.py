@@ -57,8 +57,7 @@ def _windows(rows: list[Row], task: str) -> Iterator[tuple[Row, list[Window]]]:
             row = next(given)
             if isinstance(pair, PreparedPair):
                 claims = [each for each in align_claims(pair, TASKS[task]) if not each.is_quoted]
-                for claim in claims if task == "faithful" else ():
-                    work_out(claim)
+                work_out(pair, claims if task == "faithful" else [])
                 yield row, shared_windows(claims, both_ways=TASKS[task].both_ways)
 
 

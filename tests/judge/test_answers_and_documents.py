@@ -290,3 +290,58 @@ def test_one_subtle_fault_in_a_document_is_marked(judge, right, wrong, side, wor
     text = rewrite if side == "candidate" else POLICY
     spans = [span for each in verdict.evidence for span in getattr(each, f"{side}_spans")]
     assert word in " ".join(span.of(text) for span in spans)
+
+
+SHOP = [
+    "Unused items may be returned within 30 days of delivery for a full refund.",
+    "Standard shipping costs $7 per order. Notebooks are $12 each.",
+    "The Basic plan includes 50 GB of storage and email support. The warranty lasts two years.",
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "form", "right", "wrong"),
+    [
+        (
+            "I got my jacket 12 days ago and haven't worn it. Can I send it back?",
+            "Your jacket arrived {} ago and is unused, so you can return it for a full refund.",
+            "12 days",
+            "21 days",
+        ),
+        (
+            "Can I return an unused lamp I received 12 days ago?",
+            "You received it 12 days ago, and unused items can be returned within {}.",
+            "30 days",
+            "12 days",
+        ),
+        (
+            "How much are two notebooks with shipping?",
+            "Two notebooks with shipping cost {}.",
+            "$31 (2 × $12 + $7)",
+            "$33 (2 × $12 + $7)",
+        ),
+        (
+            "How much are two notebooks with shipping?",
+            "Two notebooks with shipping cost {}.",
+            "2 × $12 + $7 = $31",
+            "2 × $15 + $7 = $37",
+        ),
+    ],
+)
+def test_an_answer_may_apply_its_source_to_the_askers_case(faithful, question, form, right, wrong):
+    assert faithful.check(SHOP, form.format(right), question=question)
+    assert not faithful.check(SHOP, form.format(wrong), question=question)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("My Basic plan includes phone support. How?", "Your Basic plan includes phone support."),
+        ("I have a five-year warranty. How do I claim?", "You have a five-year warranty."),
+        ("I heard that gift wrap is free. Is it?", "Gift wrap is free."),
+        ("Since I can pay in cash, where do I go?", "You can pay in cash."),
+        ("How do I use my free gift wrap?", "You have free gift wrap."),
+    ],
+)
+def test_a_false_premise_in_the_first_person_is_no_evidence(faithful, question, answer):
+    assert not faithful.check(SHOP, answer, question=question)

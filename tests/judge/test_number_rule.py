@@ -6,6 +6,7 @@ from parasift.judge.findings import CERTAIN
 from parasift.judge.rules.foreign_quantities import NumberedText, check_foreign_numbers
 from parasift.judge.rules.quantities import check_numbers
 from parasift.judge.rules.symbols import check_symbols
+from parasift.judge.rules.worked_out import find_worked_out
 from parasift.text.cleaning import clean
 from parasift.text.glossary import Glossary
 from parasift.text.quantities.search import Values
@@ -27,8 +28,9 @@ def numbers(source, candidate, both_ways=True):
     findings = []
     for premise, claims in [(one, other), (other, one)][: 1 + both_ways]:
         values = Values(premise.whole.quantities), Values(claims.whole.quantities)
-        for support in align(premise, claims, parallel=both_ways):
-            findings += check_numbers(support, *values, both_ways=both_ways)
+        supports = align(premise, claims, parallel=both_ways)
+        for support, worked in find_worked_out(supports, values[0], both_ways=both_ways).items():
+            findings += check_numbers(support, *values, both_ways=both_ways, explained=worked)
     return outcome(findings)
 
 
@@ -44,6 +46,8 @@ CONFLICTS = [
     ("Refunds take 5 business days.", "You get the refund in 5 calendar days."),
     ("Refunds take 5 business days.", "You get the refund in 5 days."),
     ("Water the plant once a day.", "The plant needs water twice a day."),
+    ("Shipping costs $7 per order.", "For each order you pay $9 in shipping."),
+    ("Interns work 7 hours a week.", "Each week, an intern works 9 hours."),
     ("Give 5 mg/kg of the drug.", "The drug is given at 5 mg/g."),
     ("You need Python 3.10 for it.", "It requires Python 3.1."),
     ("The airline flies the A380.", "The A350 is what the airline flies."),

@@ -12,7 +12,7 @@ from parasift.judge.rules.foreign_quantities import NumberedText, check_foreign_
 from parasift.judge.rules.quantities import changes_a_value, check_numbers
 from parasift.judge.rules.slots import check_slots
 from parasift.judge.rules.symbols import check_symbols
-from parasift.judge.rules.worked_out import is_worked_out
+from parasift.judge.rules.worked_out import find_worked_out
 from parasift.judge.rules.wrappers import check_refusal
 from parasift.judge.signals.names import Mentions, NameTest, check_names
 from parasift.judge.signals.negation import check_negation
@@ -23,6 +23,8 @@ from parasift.judge.signals.questions import check_questions
 from parasift.judge.signals.roles import check_roles
 from parasift.judge.signals.strength import check_modality, check_strength
 from parasift.judge.tasks import Task
+from parasift.text.quantities.finder import find_quantities
+from parasift.text.quantities.search import Values
 
 # The checks whose heaviest finding is a signal, under the same name.
 CHECKS = (
@@ -56,6 +58,7 @@ def check_pair(
         found = check_foreign_numbers(*numbered, both_ways=task.both_ways)
         faults += [each for each in found if each.weight >= CERTAIN]
 
+    work_out(pair, claims)
     mentions = {id(text): Mentions(text.whole, is_name) for text in (pair.source, pair.candidate)}
     length = math.log(max(1, sum(not claim.is_quoted for claim in claims) / (1 + task.both_ways)))
     by_support: dict[Support, list[AlignedClaim]] = {}
@@ -72,7 +75,7 @@ def check_pair(
         if not pair.is_english:
             continue
         for name, finding in _findings(
-            first, task, mentions[id(first.other)], mentions[id(first.own)]
+            sharing, task, mentions[id(first.other)], mentions[id(first.own)]
         ):
             owner = _owner(finding, sharing)
             owner.findings.append(finding)
@@ -80,30 +83,37 @@ def check_pair(
                 owner.signals[name] = max(owner.signals.get(name, 0), finding.weight)
             elif task.strict:
                 faults.append(finding if owner.side == "candidate" else finding.reversed())
-        for claim in sharing:
-            work_out(claim)
     return faults
 
 
-def work_out(claim: AlignedClaim) -> None:
-    """Note the claim's numbers that the other text doesn't have, but that follow from it."""
-    pair = claim.pair
-    claim.worked_out = [
-        each.span
-        for each in (claim.sentence.quantities if pair.is_english else ())
-        if not claim.other.values.cover(each)
-        and is_worked_out(each, claim.support, pair.question_quantities, both_ways=pair.both_ways)
-    ]
+def work_out(pair: PreparedPair, claims: Sequence[AlignedClaim]) -> None:
+    """Note each claim's numbers that the other text doesn't have, but that follow from it."""
+    for text, other in ((pair.candidate, pair.source), (pair.source, pair.candidate)):
+        own = [claim for claim in claims if claim.own is text and not claim.is_quoted]
+        if own and text.whole.quantities and pair.is_english:
+            supports = list(dict.fromkeys(claim.support for claim in own))
+            question = pair.question_quantities
+            found = find_worked_out(supports, other.values, question, both_ways=pair.both_ways)
+            for claim in own:
+                claim.worked_out = list(filter(claim.span.overlaps, found[claim.support]))
 
 
 def _findings(
-    claim: AlignedClaim, task: Task, premise: Mentions, own: Mentions
+    sharing: list[AlignedClaim], task: Task, premise: Mentions, own: Mentions
 ) -> Iterator[tuple[str, Finding]]:
+    """For the claims that share one support."""
+    claim = sharing[0]
     support, pair = claim.support, claim.pair
-    values = claim.other.values, claim.own.values
+    told = Values(find_quantities(pair.circumstances, []) if pair.circumstances else [])
     found = {
         "numbers": check_numbers(
-            support, *values, both_ways=task.both_ways, question=pair.question_quantities
+            support,
+            claim.other.values,
+            claim.own.values,
+            both_ways=task.both_ways,
+            question=pair.question_quantities,
+            explained=[span for each in sharing for span in each.worked_out]
+            + [each.span for each in support.claim.quantities if told.cover(each)],
         )
     }
     if not repeats(support):

@@ -7,6 +7,7 @@ from functools import cache
 from parasift.features.gc_pause import collector_paused
 from parasift.features.rewording import is_copy, rewording
 from parasift.judge.findings import Finding, refusal
+from parasift.judge.pipeline.circumstances import circumstances
 from parasift.judge.pipeline.texts import PreparedText, sentences_of
 from parasift.judge.rules.wrappers import has_words, unwrap
 from parasift.judge.standard import PLAIN, Standard
@@ -50,6 +51,8 @@ class PreparedPair:
     wrappers: list[Span]
     both_ways: bool
     question: str = ""
+    circumstances: str = ""
+    """What the question tells of the asker's own case, on which an answer may rely."""
 
     @property
     def outlines(self) -> tuple[Outline, Outline]:
@@ -172,8 +175,10 @@ class _Reader:
         question = (
             "" if self._task.both_ways else clean((pair.pair.question or "")[-_QUESTION:]).text
         )
+        both_ways = self._task.both_ways
+        told = circumstances(question, source) if question and first == second else ""
         return PreparedPair(
-            pair.pair, source, candidate, copied, new, pair.wrappers, self._task.both_ways, question
+            pair.pair, source, candidate, copied, new, pair.wrappers, both_ways, question, told
         )
 
     def _new_outline(self, text: str, passages: tuple[Span, ...], role: Role) -> Outline:

@@ -12,7 +12,7 @@ from parasift.judge.pipeline.premises import choose_premise
 from parasift.judge.pipeline.spelling import Substitutions, spelled, substitutions
 from parasift.judge.pipeline.texts import PreparedText
 from parasift.text.mapped import MappedText, Piece
-from parasift.text.span import Span
+from parasift.text.span import Span, merge
 
 # Sizes in bytes. A token has four or five.
 _WHOLE_TEXTS = 1700
@@ -88,8 +88,10 @@ def _one_way(claims: Sequence[AlignedClaim], budget: int, question: str = "") ->
     own, other = claims[0].own, claims[0].other
     premise = choose_premise(claims, budget)
     shown = _with_context(own, range(claims[0].at, claims[-1].at + 1))
-    worked = [span.of(own.whole.text) for claim in claims for span in claim.worked_out]
-    note = f" That works out at {', '.join(worked)}." if worked else ""
+    spans = merge([span for claim in claims for span in claim.worked_out], own.whole.text)
+    worked = ", ".join(span.of(own.whole.text) for span in spans)
+    told = claims[0].pair.circumstances
+    note = f" | {told}" * bool(told) + f" That works out at {worked}." * bool(worked)
     return _window((other, premise, []), (own, shown, claims), note, question)
 
 

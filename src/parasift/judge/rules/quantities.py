@@ -12,7 +12,6 @@ from operator import attrgetter
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import CERTAIN, Finding
-from parasift.judge.rules.worked_out import is_worked_out
 from parasift.judge.signals.memo import lazy
 from parasift.judge.signals.negation import negators
 from parasift.text.languages.english.language import English
@@ -93,18 +92,19 @@ def check_numbers(
     *,
     both_ways: bool = False,
     question: Sequence[Quantity] = (),
+    explained: Sequence[Span] = (),
 ) -> Iterator[Finding]:
     """`premise` and `claims` are of the whole texts that the support was drawn from.
 
     With `both_ways`, each text must say all that the other does, so a value that one has in place
-    of the other's is a conflict. Without it, a value may be worked out from the support's numbers
-    and those of the `question`.
+    of the other's is a conflict. `explained` are the claim's numbers that have other grounds,
+    such as arithmetic.
     """
     claim, focus = support.claim, support.focus
     if not claim.quantities:
         return
     in_focus = premise if support.is_whole else Values(focus.quantities)
-    comparison = _Comparison(support, claims, both_ways or support.is_whole, question)
+    comparison = _Comparison(support, claims, both_ways or support.is_whole, question, explained)
     for claimed in claim.quantities:
         if equal := in_focus.covering(claimed):
             finding = comparison.misplaced(claimed, equal)
@@ -123,11 +123,16 @@ class _Comparison:
     """One claim's quantities against those of its support."""
 
     def __init__(
-        self, support: Support, claims: Values, both_ways: bool, question: Sequence[Quantity]
+        self,
+        support: Support,
+        claims: Values,
+        both_ways: bool,
+        question: Sequence[Quantity],
+        explained: Sequence[Span],
     ) -> None:
         self.claim, self.focus, self.is_whole = support.claim, support.focus, support.is_whole
         self.claims, self.both_ways, self.question = claims, both_ways, question
-        self.support = support
+        self.explained = explained
 
     @lazy
     def known(self) -> dict[Span, _Placed]:
@@ -183,7 +188,7 @@ class _Comparison:
         weight, rival = max(
             rivals, key=lambda each: (each[0], _likeness(each[1], placed)), default=(0, None)
         )
-        if self._is_worked_out(claimed):
+        if self._is_explained(claimed):
             is_rivalled = rival and weight == CERTAIN and self._same_place(rival, placed)
             if self.both_ways or not is_rivalled:
                 return None
@@ -258,11 +263,11 @@ class _Comparison:
                 )
         return False
 
-    def _is_worked_out(self, claimed: Quantity) -> bool:
+    def _is_explained(self, claimed: Quantity) -> bool:
         is_count = claimed.kinds == {COUNT} and not claimed.incidental
         if is_count and claimed.amounts[0].figure in self.list_lengths:
             return True
-        return is_worked_out(claimed, self.support, self.question, both_ways=self.both_ways)
+        return any(map(claimed.span.overlaps, self.explained))
 
     @lazy
     def list_lengths(self) -> set[int]:

@@ -1,7 +1,7 @@
 """Numbers that the other text doesn't state, but that follow from some that it does."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from parasift.features.alignment import Support
 from parasift.text.languages.english.language import English
@@ -9,51 +9,89 @@ from parasift.text.quantities.arithmetic import Rate, derive, derive_at_rate
 from parasift.text.quantities.nearness import is_same_limit
 from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import Quantity
+from parasift.text.quantities.working import Working, find_working
 from parasift.text.reading import Passage
+from parasift.text.span import Span
 
 _WORDS = English.changes
 # A row of a table has too many numbers for arithmetic on them to mean anything.
 _MOST_IN_CLAIM = 8
+# An answer may build on its own results for so many steps, from so many claims before or after.
+_STEPS, _REACH = 3, 3
 
 
-def is_worked_out(
-    claimed: Quantity, support: Support, question: Sequence[Quantity], *, both_ways: bool
-) -> bool:
+def find_worked_out(
+    supports: Sequence[Support],
+    known: Values,
+    question: Sequence[Quantity] = (),
+    *,
+    both_ways: bool,
+) -> dict[Support, list[Span]]:
+    """For the claims of one text: the results, and the working and given numbers shown for them.
+
+    `known` are the values of the whole other text.
+    """
+    spans: dict[Support, set[Span]] = {each: set() for each in supports}
+    results: list[list[Quantity]] = [[] for _ in supports]
+    new = [
+        [each for each in own if not known.cover(each)] if len(own) <= _MOST_IN_CLAIM else []
+        for own in (support.claim.quantities for support in supports)
+    ]
+    for _ in range(1 if both_ways else _STEPS):
+        count = sum(map(len, results))
+        for at, support in enumerate(supports):
+            found = spans[support]
+            for claimed in (each for each in new[at] if each.span not in found):
+                near = [] if both_ways else results[max(0, at - _REACH) : at + _REACH + 1]
+                given = [*question, *chain(*near)]
+                shown = None if both_ways else _shown(claimed, support.claim, known, given)
+                used = shown.operands if shown else _operands(claimed, support, given, both_ways)
+                if used:
+                    found.update(each.span for each in new[at] if Values(used).cover(each))
+                    found.update([claimed.span, shown.span if shown else claimed.span])
+                    results[at].append(claimed)
+        if count == sum(map(len, results)):
+            break
+    return {support: sorted(found) for support, found in spans.items()}
+
+
+def _shown(
+    claimed: Quantity, claim: Passage, known: Values, given: list[Quantity]
+) -> Working | None:
+    """The claim's own working for it, if that is right and makes up no number."""
+    for working in find_working(claim.text, claim.quantities):
+        is_grounded = (known.cover(each) or Values(given).cover(each) for each in working.operands)
+        if working.gives(claimed) and all(is_grounded):
+            return working
+    return None
+
+
+def _operands(
+    claimed: Quantity, support: Support, given: list[Quantity], both_ways: bool
+) -> list[Quantity]:
     """The more numbers are tried, the likelier one fits by chance.
 
     So the wider support counts only for a number that is given as a difference or a total. In a
     paraphrase, one text must give the number in that way and the other must not.
     """
     claim, focus = support.claim, support.focus
-    if len(claim.quantities) > _MOST_IN_CLAIM:
-        return False
-    if not both_ways and _is_at_rate(claimed, support, question):
-        return True
     if claimed.incidental:
-        return False
-    if claimed.bound and any(is_same_limit(known, claimed) for known in focus.quantities):
-        return True
-    found = derive(claimed, [*question, *focus.quantities])
+        return []
+    if claimed.bound and (same := [one for one in focus.quantities if is_same_limit(one, claimed)]):
+        return same
+    found = derive(claimed, [*given, *focus.quantities])
     if both_ways:
         said = Values(claim.quantities)
         replaced = [each for each in found.operands if not said.match(each)] if found else []
         is_theirs = any(_is_relative(each, focus) for each in replaced)
-        return bool(replaced) and _is_relative(claimed, claim) != is_theirs
-    if found or not _is_relative(claimed, claim):
-        return bool(found)
-    wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
-    return derive(claimed, [*question, *wider.values()]) is not None
-
-
-def _is_at_rate(claimed: Quantity, support: Support, question: Sequence[Quantity]) -> bool:
-    """In "$240 a year", from "$20 a month", both the amount and what it is for are worked out."""
-    rates, own = _rates(support.focus), support.claim.quantities
-    for amount in (each for each in own if rates and not each.incidental):
-        others = [each for each in (*own, *question) if each is not amount]
-        found = derive_at_rate(amount, rates, others)
-        if found and (claimed is amount or claimed is found.operands[-1]):
-            return True
-    return False
+        return replaced if _is_relative(claimed, claim) != is_theirs else []
+    # In "$240 a year", from "$20 a month", the claim itself says what the amount is for.
+    others = [each for each in (*claim.quantities, *given) if each is not claimed]
+    found = derive_at_rate(claimed, _rates(focus), others) or found
+    if not found and _is_relative(claimed, claim):
+        wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
+        found = derive(claimed, [*given, *wider.values()])
+    return list(found.operands) if found else []
 
 
 def _rates(passage: Passage) -> list[Rate]:

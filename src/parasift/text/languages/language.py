@@ -42,6 +42,10 @@ class Language:
         """What a bare yes or no to this question asserts."""
         return None
 
+    def about_asker(self, question: str) -> list[str]:
+        """What the asker says of themselves, as statements to them: "You are 17."."""
+        return []
+
     def points_back(self, words: tuple[str, ...]) -> bool:
         """Whether a sentence with these words needs the one before it to be understood."""
         return False

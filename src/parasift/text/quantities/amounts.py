@@ -65,6 +65,7 @@ _RANGE_LINKS = ("to", "-", "–", "and", "or")
 _AFTER_CURRENCY = ("-", "–", "(")
 # The second part of 5 ft 2 in, 6'2", 1h 30m and 1h30.
 _SMALLER = {"ft": ("inch", ("in",)), "'": ("inch", ('"',)), "h": ("minute", ("m",))}
+_WEEK_AND_DAY = (7 * 86400, 86400)
 _BEFORE_CODES = word_set("version v release section clause")
 # The words with which a quantity can start; and those that start one only before certain others.
 OPENERS = frozenset([*CARDINALS, *ORDINALS, *SCALES, *_COUNT_WORDS, *_PERIODS, "half", "quarter"])
@@ -181,7 +182,8 @@ class Amounts:
         vague = token in ("one", "half") and numeral.end == index + 1
         # "3.5 stars out of 5" adds nothing to "3.5 stars", and "seven days a week" is "every day".
         scale = self.tokens[max(0, index - 2) : index] == ["out", "of"] and value in (5, 10, 100)
-        always = value in (7, 24) and self._token(numeral.end) in ("a", "per") and bool(units)
+        always = (value, self._token(numeral.end + 1)) in ((7, "week"), (24, "day"))
+        always = always and any(unit.amount(value).size in _WEEK_AND_DAY for unit in units)
         is_label = not units and (
             self._is_name(index - 1) or self._token(index - 1) in _BEFORE_CODES
         )

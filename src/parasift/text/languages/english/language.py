@@ -16,6 +16,7 @@ from parasift.text.languages.english import (
     wrappers,
 )
 from parasift.text.languages.english.answers import read_answer
+from parasift.text.languages.english.asker import about_asker
 from parasift.text.languages.english.grammar import AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS
 from parasift.text.languages.english.yes_no import restate
 from parasift.text.languages.language import AnswerSentence, Language
@@ -63,6 +64,9 @@ class English(Language):
 
     def restate(self, question: str, answer: str) -> str | None:
         return restate(question, answer)
+
+    def about_asker(self, question: str) -> list[str]:
+        return about_asker(question)
 
     def points_back(self, words: tuple[str, ...]) -> bool:
         return not _POINTERS.isdisjoint(words[:8])
