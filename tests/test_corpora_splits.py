@@ -36,6 +36,15 @@ def test_no_reported_source_was_learnt_from(data, learnt, name):
     assert sources.isdisjoint(corpora.key(row.source) for row in sets.REPORT[name].read(data))
 
 
+def test_csmd_reports_no_other_spelling_of_a_source_in_its_development_half(tmp_path):
+    sources = [(f"Shop {at} is shut.", f"shop {at} is shut .") for at in range(40)]
+    rows = "".join(f"{each}\tIt is closed.\t100\n" for both in sources for each in both)
+    (tmp_path / "csmd").mkdir()
+    (tmp_path / "csmd" / "test.tsv").write_text(f"original\tsimplification\tlabel\n{rows}")
+    unseen = [corpora.key(both[0]) for both in sources if min(map(corpora.percentile, both)) >= 50]
+    assert [corpora.key(row.source) for row in corpora.csmd(tmp_path)] == unseen != []
+
+
 @pytest.mark.parametrize("shape", ["document", "answer"])
 def test_our_own_text_is_parted_by_source_and_each_fault_has_a_place(shape):
     parts = [written.items(shape, part) for part in ("train", "validation", "report")]

@@ -57,6 +57,27 @@ def test_the_walk_to_a_promised_precision_works(parasift_cli, tmp_path, monkeypa
     assert sum(kept) > sum(good.values()) / 2
 
 
+@pytest.mark.parametrize(
+    ("page", "claim", "limit"),
+    [
+        ("README.md", "times as fast", r"\d+ to \d+ times"),
+        ("README.md", "The 2014 winner", r"0\.901"),
+        ("README.md", "plagdet", "share sources"),
+        ("README.md", "parasift contacts", "Hugging Face.*conda-forge"),
+        ("docs/models.md", "QAGS guided", "development set"),
+    ],
+)
+def test_a_claim_stands_in_one_paragraph_with_its_limit(page, claim, limit):
+    paragraphs = (" ".join(each.split()) for each in (ROOT / page).read_text("utf-8").split("\n\n"))
+    assert any(claim in each and re.search(limit, each) for each in paragraphs)
+
+
+def test_every_script_that_the_docs_name_exists():
+    pages = [README, *(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))]
+    scripts = set(re.findall(r"\b(?:benchmarks|training)/\w+\.py", "\n".join(pages)))
+    assert scripts and [each for each in scripts if not (ROOT / each).exists()] == []
+
+
 def test_every_reason_is_documented():
     page = (ROOT / "docs" / "verdicts.md").read_text("utf-8")
     assert re.findall(r"^\| `(\w+)` \|", page.partition("## Reasons")[2], re.M)[: len(REASONS)] == [

@@ -146,6 +146,16 @@ def test_formulas_are_guarded_and_counted_unless_raw(sift):
         assert [row["candidate"] for row in rows] == [first, "-5 degrees"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "named"), [([], "Windows-1251"), (["--encoding", "koi8-r"], "koi8-r")]
+)
+def test_the_summary_names_the_encoding_and_a_given_one_overrules_the_guess(sift, flags, named):
+    text = "Магазин сегодня закрыт.".encode("cp1251")
+    Path("in.csv").write_bytes(b"source,candidate\n" + text + b",The shop is shut today.\n")
+    assert f"in the encoding {named}" in sift("in.csv", "-o", "out.csv", *flags)
+    assert text.decode(named) in Path("out.csv").read_text("utf-8")
+
+
 def test_parquet_keeps_its_index_and_class_names(sift):
     import datasets
 

@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -98,6 +99,21 @@ def test_create_from_a_table_then_import(tmp_path, monkeypatch):
     assert "Rewrites added: 1." in run("import", "study", "batch.csv").stderr
     progress = json.loads(run("status", "study", "--json").stdout)["progress"]
     assert (progress["wanted"], progress["free"], progress["queues"]["audit"]) == (6, 5, 1)
+
+
+def test_export_guards_and_counts_only_formulas_unless_raw(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source, texts = "The shop is shut today.", ["=1+1", "-5 degrees", "- Buy milk"]
+    Path("texts.csv").write_text(f"id,text\n1,{source}\n")
+    run("create", "study", "--texts", "texts.csv", "--rewrites", 3, "--model", "lexical")
+    rows = "".join(f"A{at},T{at},{source},{text}\n" for at, text in enumerate(texts))
+    Path("batch.csv").write_text(f"AssignmentId,WorkerId,Input.text,Answer.text\n{rows}")
+    run("import", "study", "batch.csv")
+    for flags, first in (([], "'=1+1"), (["--raw-cells"], "=1+1")):
+        result = run("export", "study", "--all", "-o", "-", "--output-format", "csv", *flags)
+        written = [row["candidate"] for row in csv.DictReader(result.stdout.splitlines())]
+        assert written == [first, *texts[1:]]
+        assert ("no spreadsheet computes them: 1." in result.stderr) == (not flags)
 
 
 @pytest.mark.parametrize(

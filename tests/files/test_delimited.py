@@ -3,11 +3,13 @@ import codecs
 import csv
 import gzip
 import io
+import sys
 
 import pytest
 
 from parasift.errors import InputError
 from parasift.files.columns import Column
+from parasift.files.header import distinct
 from parasift.files.pairs import open_pairs
 
 HEADER = ["id", "source", "candidate"]
@@ -188,3 +190,21 @@ def test_a_very_wide_table_is_read_without_copying_its_rows(heading, save, texts
     monkeypatch.delattr(Column, "split")
     rows = [f"source,candidate{f',{heading}' * 20_000}", f"It rains.,Rain falls.{',' * 20_000}"]
     assert texts(save("rows.csv", "\n".join(rows))) == [("It rains.", "Rain falls.")]
+
+
+def test_the_work_of_naming_repeated_headings_grows_in_line_with_their_number():
+    def lines_run(headings):
+        events, before = [], sys.gettrace()
+
+        def trace(frame, event, _):
+            events.append(event)
+            return trace
+
+        sys.settrace(trace)
+        try:
+            distinct(headings)
+        finally:
+            sys.settrace(before)
+        return events.count("line")
+
+    assert lines_run(["note"] * 400) < 3 * lines_run(["note"] * 200)
