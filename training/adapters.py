@@ -49,6 +49,7 @@ SENTENCES = {
 PASSAGES = {"documents": 1.5, "unrelated": 1}
 SUPPORT = {
     "answers": 1.5,
+    "personal": 0.5,
     "documents_one_way": 1,
     "missing_support": 1,
     "half_supported": 1,
@@ -75,7 +76,14 @@ RECIPES = {
             | {"demetr": 0.12, "made": 0.7, "form": 0.8, "wikisplit": 0.2, "iterater": 0.1}
             | {"documents": 0.05, "answers": 0.07, "ragtruth": 0.05, "unrelated": 0.15},
             Schedule(16, 1e-3, batch_tokens=700, lowest_layer=3),
-        )
+        ),
+        Stage(
+            {"sentences": 1.2, "rewrites": 1, "paws": 1.3, "parabank": 0.7, "stsb": 0.6}
+            | {"demetr": 0.2, "form": 0.7, "made": 0.4, "fm2": 0.3, "documents": 0.15}
+            | {"answers": 0.2, "personal": 0.4, "ragtruth": 0.18, "missing_support": 0.1}
+            | {"summedits": 0.05, "unrelated": 0.2},
+            Schedule(32, 1e-3, seed=1, batch_tokens=1400),
+        ),
     ],
     "base": [
         Stage(
@@ -96,6 +104,13 @@ RECIPES = {
             | {"summaries": 0.1, "begin": 0.06, "nli": 0.025, "sentences": 0.7, "paws": 0.1}
             | {"rewrites": 0.15, "parabank": 0.15, "form": 0.08, "stsb": 0.06, "unrelated": 0.06},
             Schedule(24, 6e-4, seed=2, batch_tokens=900, lowest_layer=3),
+        ),
+        Stage(
+            {"documents": 0.2, "answers": 0.17, "personal": 0.7, "ragtruth": 0.65, "fm2": 0.25}
+            | {"missing_support": 0.1, "news": 0.04, "summedits": 0.12, "summaries": 0.15}
+            | {"sentences": 0.25, "paws": 0.04, "rewrites": 0.1, "parabank": 0.1, "form": 0.06}
+            | {"stsb": 0.05, "unrelated": 0.05},
+            Schedule(32, 5e-4, seed=3, batch_tokens=1400, lowest_layer=3),
         ),
     ],
     "large": [

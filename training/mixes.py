@@ -24,6 +24,7 @@ from parasift.judge.standard import PLAIN
 from parasift.judge.tasks import TASKS
 from parasift.learn.finetune.examples import Example, Region
 from parasift.learn.finetune.marked_examples import labelled_example, marked_example
+from parasift.text.languages.english.asker import about_asker
 from parasift.text.pair import in_chunks
 from parasift.text.span import Span
 from parasift.text.words import split_words
@@ -265,6 +266,11 @@ class Corpora:
 
     def answers(self) -> Iterator[Example]:
         return self._one(_variants("answer", 6, self.chance, both_ways=False), alone=0.2)
+
+    def personal(self) -> Iterator[Example]:
+        """The answers that apply their passages to the asker's own case."""
+        rows = _variants("answer", 6, self.chance, both_ways=False)
+        return self._one(row for row in rows if about_asker(row.question or ""))
 
     def documents_one_way(self) -> Iterator[Example]:
         return self._one(_variants("document", 2, self.chance, both_ways=False))

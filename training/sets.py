@@ -93,7 +93,7 @@ REPORT = {
     "WiCE": Set("faithful", _whole("wice"), 120),
     "ExpertQA": Set("faithful", _whole("expertqa"), 160),
     "SciTLDR": Set("faithful", _part(corpora.summedits, "report"), 160),
-    "RAGTruth": Set("faithful", _part(corpora.ragtruth, "report"), 50),
+    "RAGTruth": Set("faithful", _part(corpora.ragtruth, "report"), 100),
     "QAGS": Set("faithful", corpora.qags, 80),  # It guided the design of the checks.
     "AggreFact": Set("faithful", _part(corpora.aggrefact, "report"), 80),
     "Answers": Set("faithful", _twins("answer", "report"), 120),
