@@ -6,8 +6,10 @@ unexport PYTHONDONTWRITEBYTECODE
 
 TOOLS := datatrove deepeval promptfoo ragas trl
 TOOL_ENVS := .venv-integrations
+OLDEST := $(TOOL_ENVS)/oldest
+OLD := PARASIFT_CACHE=$(OLDEST)/cache $(OLDEST)/bin/parasift
 
-.PHONY: demo test pytest test-integrations lint wheels docs screenshots chromium wordnet
+.PHONY: demo test pytest test-integrations test-oldest lint wheels docs screenshots chromium wordnet
 
 demo: .venv/.core
 	mkdir -p demo
@@ -25,6 +27,15 @@ test-integrations: $(TOOLS:%=test-%)
 
 $(TOOLS:%=test-%): test-%: $(TOOL_ENVS)/%/.ready
 	PYTHONPATH=$(CURDIR)/src $(TOOL_ENVS)/$*/bin/python tests/integrations/tools/run.py $*
+
+# The oldest release that we allow of each dependency. The cache is new, so the parser is fetched too.
+test-oldest: .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct --only-binary :all: \
+		--no-binary parasift --editable '.[syntax,web]'
+	$(OLD) filter examples/rewrites.csv -o $(OLDEST)/judged.parquet --report $(OLDEST)/report.html
+	$(OLD) filter examples/rewrites.csv -o $(OLDEST)/judged.xlsx --model wan2006 --task gist
+	$(OLD) detect examples/reuse/essays --sources examples/reuse/sources > /dev/null
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
