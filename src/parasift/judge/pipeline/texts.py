@@ -1,5 +1,6 @@
 """One text of a pair, made ready: its sentences, and the place of each in the layout."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,8 @@ from parasift.text.sentences import MAX_CHARACTERS, split_sentences
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block, Citation
 from parasift.text.structure.outline import Outline
+
+_TOKEN = re.compile(r"\w+|[!-/:-@[-`{-~]")
 
 
 class Place(NamedTuple):
@@ -62,8 +65,14 @@ class PreparedText:
 
     @cached_property
     def sizes(self) -> list[int]:
-        """Of each sentence, in bytes, which track an encoder's tokens in any script."""
-        return [len(each.written.encode(errors="replace")) + 1 for each in self.sentences]
+        """Of each sentence, in bytes, which track an encoder's tokens in any script.
+
+        Figures and marks make many short tokens, so each counts as at least four.
+        """
+        return [
+            max(len(written.encode(errors="replace")) + 1, 4 * len(_TOKEN.findall(written)))
+            for written in (each.written for each in self.sentences)
+        ]
 
     @cached_property
     def size(self) -> int:
