@@ -140,7 +140,10 @@ class Detection:
         abroad = {each: vectors for each, vectors in abroad.items() if each not in own}
         languages = self._index.languages
         at_home = [n for n in peers if languages[n] == ours.language and n not in abroad]
-        found = self._matcher.by_wording(ours, at_home) if ours.letters.is_spaced else {}
+        found: dict[int, list[Match]] = {}
+        # A listed pair stands by itself, so that its matches don't depend on what else is listed.
+        for together in [[each] for each in at_home] if only else [at_home]:
+            found |= self._matcher.by_wording(ours, together) if ours.letters.is_spaced else {}
         if abroad:
             found |= self._matcher.by_meaning(ours, self._languages.of(ours, document), abroad)
         return found

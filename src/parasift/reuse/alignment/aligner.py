@@ -130,9 +130,9 @@ class Alignment(Proposals):
         yield from by_strength(self.ours.lengths, parts, 0)
 
     def _filled(self, summary: Scored, close: list[Scored]) -> bool:
-        """Whether close passages say better where it is from: one fills it, or copied ones do."""
+        """Whether close passages show its origin better: a surer one fills it, or copies do."""
         own, other = summary.passage
-        for each in close:
+        for each in (each for each in close if each.score >= summary.score):
             part = range(
                 max(own.start, each.passage.ours.start), min(own.stop, each.passage.ours.stop)
             )
