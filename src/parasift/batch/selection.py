@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import groupby
 from numbers import Integral, Real
-from typing import Any
 
 from parasift.batch.copies import CopyIndex, words_of
 from parasift.batch.packing import pack_verdicts, unpack_verdicts
@@ -19,7 +18,7 @@ from parasift.files.inputs import PathLike
 from parasift.files.pairs import PairRow
 from parasift.files.texts import read_texts
 from parasift.judge.verdict import Evidence, Verdict
-from parasift.text.pair import Pair
+from parasift.text.pair import Pair, as_pair
 from parasift.text.span import Span
 
 # These are no faults of the pair, so only `filter` gives them, and the scores stay as they were.
@@ -93,18 +92,8 @@ def _plain(cell: object) -> object:
     return None if not isinstance(cell, str) and str(cell) in ("nan", "<NA>", "NaT") else cell
 
 
-def _as_pair(given: Any, number: int) -> Pair:
-    if isinstance(given, Pair):
-        return given
-    if isinstance(given, str | Mapping) or not hasattr(given, "__len__") or len(given) != 2:
-        raise InputError(
-            f"Pair {number} is {given!r:.80}.\nGive (source, candidate), or a parasift.Pair."
-        )
-    return Pair(*given)
-
-
 def _numbered(pairs: Iterable[Pair | Sequence[str]], verdicts: Iterable[Verdict]) -> list[Judged]:
-    rows = [PairRow({}, _as_pair(each, at), f"pair {at}") for at, each in enumerate(pairs, 1)]
+    rows = [PairRow({}, as_pair(each, at), f"pair {at}") for at, each in enumerate(pairs, 1)]
     verdicts = list(verdicts)
     if len(rows) != len(verdicts):
         raise InputError(f"There are {len(rows):,} pairs, but {len(verdicts):,} verdicts.")

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parasift import __version__
-from parasift.errors import InputError, ModelError
+from parasift.errors import ModelError
 from parasift.judge.calibration.renewal import in_force
 from parasift.judge.options import ModelOptions
 from parasift.judge.pipeline.decide import Outcome, decide, decide_skipped, held_to
@@ -25,7 +25,7 @@ from parasift.judge.verdict import Verdict
 from parasift.neural.chat.server import named_url
 from parasift.neural.chat.usage import Usage
 from parasift.neural.compute import Compute
-from parasift.text.pair import Pair, in_chunks
+from parasift.text.pair import Pair, as_pair, in_chunks
 from parasift.text.sources import Source
 
 # How far `check_many` reads ahead, to have texts of like length to batch.
@@ -130,7 +130,7 @@ class Judge:
     def _outcomes(
         self, pairs: Iterable[Pair | Sequence[Any]]
     ) -> Iterator[tuple[PreparedPair | SkippedPair, Outcome]]:
-        checked = (_as_pair(given, number) for number, given in enumerate(pairs, 1))
+        checked = (as_pair(given, number) for number, given in enumerate(pairs, 1))
         for chunk in in_chunks(checked, _CHUNK_PAIRS):
             assessor, task, standard = self._model.assessor, self._model.task, self._standard
             prepared = prepare_many(chunk, task, standard, assessor.languages)
@@ -187,26 +187,3 @@ def check(
 
 
 _kept_model: Callable[..., LoadedModel] = lru_cache(maxsize=4)(load_model)
-
-
-def _as_pair(given: Any, number: int) -> Pair:
-    if not isinstance(given, Pair):
-        if (
-            isinstance(given, str | bytes | dict)
-            or not hasattr(given, "__len__")
-            or len(given) != 2
-        ):
-            raise InputError(
-                f"Pair {number} is {given!r:.80}. Give (source, candidate), or a parasift.Pair."
-            )
-        given = Pair(*given)
-    for name, text in (("source", given.source), ("candidate", given.candidate)):
-        if not isinstance(text, str):
-            raise InputError(
-                f"The {name} of pair {number} is {text!r:.80}, not a string. "
-                "Give '' for a missing text."
-            )
-    if not isinstance(given.question, str | None):
-        raise InputError(f"The question of pair {number} is {given.question!r:.80}, not a string.")
-    pair: Pair = given
-    return pair

@@ -1,6 +1,7 @@
 """Running a graph on ONNX Runtime: token ids in, a row of numbers for each text out."""
 
 import json
+import mmap
 import os
 import sys
 from collections import defaultdict
@@ -41,7 +42,7 @@ class Runtime:
         self._cores = compute.cores
         self._batch_tokens = _BATCH_TOKENS[compute.device]
         self.config = json.loads((vocabulary / "config.json").read_text(encoding="utf-8"))
-        self.embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
+        self._embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
         unsigned = (graph / PROBE).exists() and _overflows(graph / PROBE)
         with ThreadPoolExecutor(min(self._cores, 2)) as pool:  # Each takes tenths of a second.
             session = pool.submit(start_session, graph / GRAPH, compute.device, unsigned=unsigned)
@@ -60,7 +61,7 @@ class Runtime:
 
         def fill(batch: list[int]) -> None:
             caller.copy().run(checkpoint)
-            vectors = self.embeddings[np.array([tokens[index] for index in batch])]
+            vectors = self._vectors([tokens[index] for index in batch])
             result.update(zip(batch, self._session.run(None, {"vectors": vectors})[0], strict=True))
 
         batches = list(_batches(tokens, self._batch_tokens))
@@ -71,6 +72,13 @@ class Runtime:
             for batch in batches:
                 fill(batch)
         return [result[index] for index in range(len(tokens))]
+
+    def _vectors(self, tokens: list[Sequence[int]]) -> NDArray[np.float32]:
+        """The table's pages are given back at once, or in time most of it would be resident."""
+        vectors: NDArray[np.float32] = self._embeddings[np.array(tokens)]
+        if sys.platform != "win32":
+            self._embeddings.base.madvise(mmap.MADV_DONTNEED)
+        return vectors
 
 
 def load_tokenizer(path: Path) -> Tokenizer:

@@ -1,6 +1,8 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from parasift.errors import InputError
 from parasift.text.sources import Source, flattened, is_structured
 from parasift.text.span import Span
 
@@ -40,6 +42,25 @@ class Pair:
         assign(self, "work_seconds", work_seconds)
         assign(self, "question", question or None)
         assign(self, "passages", passages)
+
+
+def as_pair(given: Any, number: int) -> Pair:
+    """What a caller gave as the pair of this number."""
+    is_two = hasattr(given, "__len__") and len(given) == 2
+    if not isinstance(given, Pair) and (not is_two or isinstance(given, str | bytes | Mapping)):
+        raise InputError(
+            f"Pair {number} is {given!r:.80}. Give (source, candidate), or a parasift.Pair."
+        )
+    pair = given if isinstance(given, Pair) else Pair(*given)
+    for name, text in (("source", pair.source), ("candidate", pair.candidate)):
+        if not isinstance(text, str):
+            raise InputError(
+                f"The {name} of pair {number} is {text!r:.80}, not a string. "
+                "Give '' for a missing text."
+            )
+    if not isinstance(pair.question, str | None):
+        raise InputError(f"The question of pair {number} is {pair.question!r:.80}, not a string.")
+    return pair
 
 
 def in_chunks(pairs: Iterable[Pair], most: int) -> Iterator[list[Pair]]:
