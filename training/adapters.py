@@ -50,6 +50,7 @@ PASSAGES = {"documents": 1.5, "unrelated": 1}
 SUPPORT = {
     "answers": 1.5,
     "personal": 0.5,
+    "reasoned": 0.5,
     "documents_one_way": 1,
     "missing_support": 1,
     "half_supported": 1,

@@ -7,6 +7,7 @@ will be asked about.
 import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import broken
@@ -271,6 +272,12 @@ class Corpora:
         """The answers that apply their passages to the asker's own case."""
         rows = _variants("answer", 6, self.chance, both_ways=False)
         return self._one(row for row in rows if about_asker(row.question or ""))
+
+    def reasoned(self) -> Iterator[Example]:
+        """The answers that take a small step beyond what their passages state."""
+        items = [each for each in written.items("answer", "train") if "reasoned" in each.file]
+        rows = (written.variants(each, 6, self.chance, both_ways=False) for each in items)
+        return self._one(chain(*rows))
 
     def documents_one_way(self) -> Iterator[Example]:
         return self._one(_variants("document", 2, self.chance, both_ways=False))

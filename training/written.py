@@ -40,6 +40,7 @@ class Item(NamedTuple):
     source: Any
     question: str | None
     parts: tuple[str | Edit, ...]
+    file: str = ""
 
     @property
     def twins(self) -> list[int]:
@@ -105,7 +106,8 @@ def _items() -> list[Item]:
     found = []
     for path in sorted((HERE / "written").glob("*.txt")):
         for entry in re.split(r"^=== ", path.read_text("utf-8"), flags=re.M)[1:]:
-            found.append(parse_item(entry, foreign=path.name.startswith("languages")))
+            item = parse_item(entry, foreign=path.name.startswith("languages"))
+            found.append(item._replace(file=path.stem))
     return found
 
 

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from parasift.text.quantities.arithmetic import derive
+from parasift.text.quantities.elapsed import derive_moment
 from parasift.text.quantities.finder import find_quantities
 
 
@@ -42,3 +43,17 @@ def test_few_numbers_follow_by_chance(operands, unit):
     chance = random.Random(0)
     sources = [", ".join(str(chance.randint(2, 99)) for _ in range(operands)) for _ in range(100)]
     assert sum(bool(operation(each, f"{chance.randint(2, 99)}{unit}")) for each in sources) <= 10
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        ("Dated 10 April 2025, and due within 30 days", "10 May 2025", "11 May 2025"),
+        ("Cancel two weeks before 3 March 2024", "February 18", "February 17"),
+        ("It starts at 15:00 and lasts 90 minutes", "4:30 pm", "4:30 am"),
+    ],
+)
+def test_a_date_or_a_time_follows_from_another_and_a_while(source, right, wrong):
+    known = find_quantities(source)
+    assert derive_moment(find_quantities(right)[0], known)
+    assert not derive_moment(find_quantities(wrong)[0], known)

@@ -28,6 +28,8 @@ _CONTENT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 # With no stop before its end, and nothing like a list, a text has no need of the splitter.
 _UNBROKEN = re.compile(r"[A-Za-z\"][A-Za-z0-9 ,;'\"$%&-]*+[.!?]?")
 _BLANK_LINES = re.compile(r"\n *\n\s*")
+# The splitter ends a sentence within "5 p.m. EST".
+_TIME_ZONE = re.compile(r"(?<=[ap]\.m\. )(?:[A-Z]{1,3}T|UTC|Eastern|Central|Mountain|Pacific)\b")
 _LIST_ITEM = re.compile(r"\n(?= *(?:[-*•]|\d{1,2}[.)])\s)")
 
 
@@ -53,7 +55,8 @@ def _ends(text: str, language: str) -> set[int]:
         text = _BLANK_LINES.sub(lambda lines: "\n\n".ljust(len(lines[0])), text)
         ends.update(match.end() for match in _LIST_ITEM.finditer(text))
     for boundary in get_sentence_boundaries(language, text):
-        ends.add(boundary["end_index"])
+        if not _TIME_ZONE.match(text, boundary["end_index"]):
+            ends.add(boundary["end_index"])
     if language in _ENDED_BY_SPACE:
         ends.update(match.end() for match in _LONG_PHRASE.finditer(text))
     return ends

@@ -43,7 +43,9 @@ def _loops(text: Passage, _other: Passage) -> list[Span]:
             for times in range(2, min(len(run[0]) // size, 2) + 2):
                 last = run.start() + times * size - 1
                 span = Span(words.starts[run.start()], words.ends[last])
-                if times > 2 or size > 2 or _is_stutter(span.of(text.text), keys[last]):
+                written = span.of(text.text)  # A section may open with its heading's last words.
+                is_long = size > 2 and ("\n" not in written or size > 6)
+                if times > 2 or is_long or _is_stutter(written, keys[last]):
                     spans.append(span)
     return [span for span in spans if any(map(str.isalpha, span.of(text.text)))]
 

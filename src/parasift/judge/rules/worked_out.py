@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from parasift.features.alignment import Support
 from parasift.text.languages.english.language import English
 from parasift.text.quantities.arithmetic import Rate, derive, derive_at_rate
+from parasift.text.quantities.elapsed import derive_moment
 from parasift.text.quantities.nearness import is_same_limit
 from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import Quantity
@@ -45,7 +46,11 @@ def find_worked_out(
                 near = [] if both_ways else results[max(0, at - _REACH) : at + _REACH + 1]
                 given = [*question, *chain(*near)]
                 shown = None if both_ways else _shown(claimed, support.claim, known, given)
-                used = shown.operands if shown else _operands(claimed, support, given, both_ways)
+                used = (
+                    shown.operands
+                    if shown
+                    else _operands(claimed, support, known, given, both_ways)
+                )
                 if used:
                     found.update(each.span for each in new[at] if Values(used).cover(each))
                     found.update([claimed.span, shown.span if shown else claimed.span])
@@ -67,7 +72,7 @@ def _shown(
 
 
 def _operands(
-    claimed: Quantity, support: Support, given: list[Quantity], both_ways: bool
+    claimed: Quantity, support: Support, known: Values, given: list[Quantity], both_ways: bool
 ) -> list[Quantity]:
     """The more numbers are tried, the likelier one fits by chance.
 
@@ -88,6 +93,10 @@ def _operands(
     # In "$240 a year", from "$20 a month", the claim itself says what the amount is for.
     others = [each for each in (*claim.quantities, *given) if each is not claimed]
     found = derive_at_rate(claimed, _rates(focus), others) or found
+    found = found or derive(claimed, [*given, *filter(known.cover, claim.quantities)])
+    grounded = {each.readings: each for each in (*given, *focus.quantities)}
+    grounded |= {each.readings: each for each in claim.quantities if known.cover(each)}
+    found = found or derive_moment(claimed, [*grounded.values()])
     if not found and _is_relative(claimed, claim):
         wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
         found = derive(claimed, [*given, *wider.values()])

@@ -63,8 +63,9 @@ _BEFORE_UNITS = ("more", "extra", "full", "whole", "other", "consecutive", "stra
 _RANGE_LINKS = ("to", "-", "–", "and", "or")
 # A loss is "$-5", or in accounts "$(5)".
 _AFTER_CURRENCY = ("-", "–", "(")
-# The second part of 5 ft 2 in, 6'2", 1h 30m and 1h30.
+# The second part of 5 ft 2 in, 6'2", six foot two, 1h 30m and 1h30.
 _SMALLER = {"ft": ("inch", ("in",)), "'": ("inch", ('"',)), "h": ("minute", ("m",))}
+_SMALLER |= {"foot": ("inch", ("in",))}
 _WEEK_AND_DAY = (7 * 86400, 86400)
 _BEFORE_CODES = word_set("version v release section clause")
 # The words with which a quantity can start; and those that start one only before certain others.
@@ -74,7 +75,7 @@ _AFTER_ONE = frozenset([*SCALES, *PARTS, *UNIT_OPENERS, *_BEFORE_UNITS, "-"])
 AFTER_ONE_CUES = frozenset(cues_in(" ".join(each for each in _AFTER_ONE if len(each) > 2)))
 
 _MINUS = re.compile(
-    r"(?:(?<![\w%)–-])(?<![\d%] )[-–]|(?<![^ ])(?<![\d%] )—|\b(?:minus|negative) )$"
+    r"(?:(?<![\w%)–/-])(?<![\d%] )[-–]|(?<![^ ])(?<![\d%] )—|\b(?<!plus or )(?:minus|negative) )$"
 )
 _BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
@@ -332,9 +333,11 @@ class Amounts:
         at = numeral.end + (link == "and" or (link == "," and units[0].dimension == "duration"))
         if self._token(at) and (rest := read_numeral(self.tokens, at)) and rest.form != "ordinal":
             smaller, end = read_unit(self.tokens, rest.end, self.cased)
-            name, marks = _SMALLER.get(self._token(numeral.end - 1), ("", ()))
+            unit_word = self._token(numeral.end - 1)
+            name, marks = _SMALLER.get(unit_word, ("", ()))
             is_marked = self._token(rest.end) in marks
-            if is_marked or (name and self._touches(at) and not smaller):
+            is_bare = self._touches(at) or (unit_word == "foot" and rest.value < 12)
+            if is_marked or (name and is_bare and not smaller):
                 smaller, end = read_unit([name], 0)[0], rest.end + is_marked
             for unit in units:
                 is_money = unit.dimension.startswith(MONEY)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from parasift.text.cues import lowered
 from parasift.text.quantities.digit_dates import find_digit_dates
+from parasift.text.quantities.notations import NOTATION_CUES, find_notations
 from parasift.text.quantities.numerals import CARDINALS, ORDINALS, TOKEN, read_numeral
 from parasift.text.quantities.units import UNIT_OPENERS
 from parasift.text.quantities.values import CLOCK, COUNT, NO_FIGURE, Amount, Date, Quantity
@@ -36,6 +37,9 @@ _DAY_BEFORE = re.compile(rf"(?<![\w.,:]){_DAY}{_RANGE}$")
 _DAY_AFTER = re.compile(rf"{_RANGE}{_DAY}(?=$|[.,;]\D|[.,;]$| (?:in|at|on|of|and)\b)")
 _BEFORE_MONTH = re.compile(r"\b(?:in|of|until|till|since|by|from|last|next|early|late|mid)\W$")
 _DECADE = re.compile(r"(?<![\w.,$£€])(?P<century>1\d|20|[1-9](?=00))?(?P<decade>\d)0 ?'?s\b")
+_TENS = ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties"]
+_TENS += ["nineties"]
+_SPELLED_DECADE = re.compile(rf"\b(?:(eighteen|nineteen)[ -])?({'|'.join(_TENS)})\b")
 _CENTURY = re.compile(rf"\b(\d\d?(?:st|nd|rd|th)|twenty[- ]first|{_NTH})[ -]+century\b")
 _WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})days?\b")
 _NEAR_DAYS = {"yesterday": 1, "today": 2, "tonight": 2, "tomorrow": 3}
@@ -58,6 +62,7 @@ _TIME = re.compile(
     rf"|[ -](?P<spelled>{_SPELLED_MINUTES}))?"
     rf"(?P<oclock>\s*o'?\s?clock)?(?:{_HALF_OF_DAY})?z?(?!\w|:\d)"
 )
+_MILITARY_TIME = re.compile(r"(?<![\w.,])(0\d|(?<=at )[12]\d)([0-5]\d) ?(?:hours|hrs)\b")
 _NOON = re.compile(r"\b(?:12(?::00)? |twelve )?(?:(noon|midday)|midnight)\b")
 _BEFORE_TIME = re.compile(r"\b(?:at|by|for|until|till)\s$")
 
@@ -77,7 +82,7 @@ _SPELLED_TIME_CUES = frozenset(
     for joined in ("", *word_set("o oclock a am p pm at in this each every tomorrow tonight"))
 )
 MOMENT_CUES = _MONTH_CUES.union(
-    _WEEKDAY_CUES, _NEAR_DAYS, _NOON_CUES, _SPELLED_TIME_CUES, ["century"]
+    _WEEKDAY_CUES, _NEAR_DAYS, _NOON_CUES, _SPELLED_TIME_CUES, _TENS, NOTATION_CUES, ["century"]
 )
 
 
@@ -86,9 +91,17 @@ def find_moments(text: str, cased: str, cues: frozenset[str]) -> Iterator[Quanti
 
     `text` is `cased` in lower case.
     """
+    yield from find_notations(text, cased)
     yield from find_digit_dates(text)
+    for match in _MILITARY_TIME.finditer(text):
+        minutes = 60 * int(match[1]) + int(match[2])
+        yield Quantity(Span(*match.span()), (Amount(CLOCK, minutes, int(match[0][:4]) / 100),))
     if _DECADE_CUE.search(text):
-        yield from map(_decade, _DECADE.finditer(text))
+        for match in _DECADE.finditer(text):
+            yield _decade(match, int(match["century"] or 0), 10 * int(match["decade"]))
+    if not cues.isdisjoint(_TENS):
+        for match in _SPELLED_DECADE.finditer(text):
+            yield _decade(match, _number(match[1]) or 0, 20 + 10 * _TENS.index(match[2]))
     if "century" in cues:
         for match in _CENTURY.finditer(text):
             first = 100 * ((_number(match[1]) or 1) - 1)
@@ -153,12 +166,11 @@ def _other_end(match: re.Match[str], date: Date) -> Iterator[Quantity]:
         yield Quantity(Span(*other.span("day")), (date._replace(day=_number(other["day"])),))
 
 
-def _decade(match: re.Match[str]) -> Quantity:
+def _decade(match: re.Match[str], century: int, tens: int) -> Quantity:
     """ "The 1900s" may be a century, and "30s" an age or some seconds."""
-    tens, span = 10 * int(match["decade"]), Span(*match.span())
-    if match["century"]:
-        year = 100 * int(match["century"]) + tens
-        return Quantity(span, (Date(year, years=10 if tens else 100),))
+    span = Span(*match.span())
+    if century:
+        return Quantity(span, (Date(100 * century + tens, years=10 if tens else 100),))
     years = [1800 + tens, 1900 + tens, *([2000 + tens] if tens < 30 else [])]
     return Quantity(span, (Amount(COUNT, tens, tens), *(Date(year, years=10) for year in years)))
 

@@ -111,11 +111,11 @@ _TABLE: dict[tuple[str, str], dict[str, float]] = {
         "min|minute": 60,
         "h|hr|hour": 3600,
         "day|calendar day": _DAY,
-        "week": 7 * _DAY,
+        "wk|week": 7 * _DAY,
         "fortnight": 14 * _DAY,
     },
     ("duration", "calendar"): {
-        "month|calendar month": _YEAR / 12,
+        "mo|mth|month|calendar month": _YEAR / 12,
         "yr|year|calendar year": _YEAR,
         "decade": 10 * _YEAR,
         "century|centuries": 100 * _YEAR,
@@ -188,7 +188,7 @@ _TEMPERATURES = {
 
 
 # Other abbreviations take no "s", or "has" would be hectares.
-_SHORT_PLURALS = ("kg", "mg", "lb", "km", "ml", "hr", "yr", "yd", "oz", "cm")
+_SHORT_PLURALS = ("kg", "mg", "lb", "km", "ml", "hr", "yr", "wk", "yd", "oz", "cm")
 
 
 def _index() -> tuple[dict[tuple[str, ...], list[Unit]], dict[tuple[str, ...], list[Unit]]]:

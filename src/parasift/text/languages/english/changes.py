@@ -6,11 +6,12 @@ from parasift.text.words import stem_set
 
 FALLS = stem_set(
     "fall drop decline decrease lose lost loss down lower less shrink cut reduce reduction deficit "
-    "contract slip below owe debt"
+    "contract slip below owe debt deduct deduction"
 )
 # Around a number that is a difference, a total or a share of others.
 BEFORE_RELATIVE = re.compile(
-    r"\b(?:by|up|down|plus|another|extra|additional|further|all but|(?:total|average)\w*(?: of)?)"
+    r"\b(?:by|up|down|plus|another|extra|additional|further|all but|(?:total|average)\w*(?: of)?"
+    r"|(?:together|combined)(?: [a-z]+){0,3})"
     r" (?:(?:about|around|roughly|nearly|almost) )?$",
     re.IGNORECASE,
 )

@@ -30,7 +30,8 @@ _VERY = r"(?:(?:so|very|really|truly|more than|definitely|certainly|completely|a
 _I_AM = r"(?:i'm|i am|i'd be|i would be|i'll be|we're|we are|we'd be)"
 _EXPLAIN = (
     r"(?:help|assist|explain|clarify|elaborate|summari[sz]e|answer|walk you through|go over"
-    r"|break (?:it|this|that) down|take a look|look into|check|dive in|see|try again)"
+    r"|break (?:it|this|that) down|take a look|look into|check|dive in|see|try again"
+    r"|work out)"
 )
 _REPLY = (
     r"(?:answer|response|summary|overview|breakdown|explanation|rundown|information|details"
@@ -41,11 +42,14 @@ _GREETINGS = (
     r"(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening))"
     rf"(?: there| again| all| everyone| team| (?:valued )?customer|{_NAME})?",
     r"sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|well|got it|understood"
-    r"|no (?:problem|worries)|you're (?:welcome|(?:absolutely )?right)|(?:good|great) news",
+    r"|no (?:problem|worries)|you're (?:welcome|(?:absolutely )?right)|(?:good|great) news"
+    r"|(?:nice|good|great) (?:work|job)|well done|congratulations|enjoy",
     rf"(?:(?:that's|that is|this is|what) an? )?{_VERY}(?:great|good|excellent|interesting|fair)"
     r" question",
     rf"(?:many )?thanks?(?: you)?(?: (?:so|very) much| again)?(?: for{_TOPIC})?{_NAME}?",
     rf"(?:{_I_AM} )?{_VERY}(?:happy|glad|here) to {_EXPLAIN}{_TOPIC}",
+    r"(?:i'm|i am) not an? (?:[a-z]+ ){0,2}(?:lawyer|doctor|advis[eo]r|expert|professional)",
+    r"this is(?:n't| not) (?:legal|medical|financial|tax|professional) advice",
     rf"(?:i can|let me|let's|i'll) {_VERY}{_EXPLAIN}{_TOPIC}",
     rf"(?:(?:{_I_AM} )?{_VERY}sorry|(?:i|we) apologi[sz]e|(?:my |our )?apologies)"
     rf"(?: (?:for|about|to hear|you're (?:feeling|dealing|having|going through)){_TOPIC})?",
@@ -73,16 +77,17 @@ _SIGN_OFFS = (
     r"(?:i )?hope you(?:'re| are)? (?:well|(?:doing|feeling|feel) \w+(?: soon)?)",
     r"(?:please |just )?(?:(?:feel free|(?:don't|do not) hesitate) to "
     rf"{_ASK_US}|let (?:me|us) know|just ask){_ASKED}",
-    r"(?:if|should) (?:you(?: have| need| want| would like|'d like| can)|anything|there's anything"
+    r"(?:if|should) (?:you(?: have| need| want| would like|'d like| can| tell me| share"
+    r"| give me| let me know)|anything|there's anything"
     rf"|there is anything){_ASKED}",
     r"(?:is there anything|anything else|would you like|(?:do you )?want me to|do you (?:want|need"
     r"|have)|does (?:that|this) (?:help|answer|make)|(?:shall|should|can|may) i|how (?:else )?"
     rf"(?:can|may) i){_ASKED}(?=\?)",
     r"(?:have an? \w+|enjoy (?:your|the rest of (?:your|the))) (?:day|evening|week|weekend|trip)"
-    rf"|(?:good|best of) luck(?: with{_TOPIC})?|take care|happy \w+ing|cheers",
+    rf"|(?:good|best of) luck(?: (?:with|on|this|next|in){_TOPIC})?|take care|happy \w+ing|cheers",
     r"(?:for (?:more|further) (?:information|details), )?(?:please |you (?:may|might) want to "
-    r"|i(?:'d| would)? (?:recommend|suggest) )(?:consult|contact|check|refer|speak|talk|reach)"
-    rf"(?:ing)?{_TOPIC}",
+    r"|i(?:'d| would)? (?:recommend|suggest) |consider )"
+    rf"(?:consult|contact|check|refer|speak|talk|reach|discuss)(?:ing)?{_TOPIC}",
     rf"{_I_AM} {_VERY}(?:here|happy to help) if{_ASKED}",
     r"(?:sources?|references?)(?=:\W*$)|\(?word count:? \d+(?: words)?|\(\d+ words",
 )

@@ -1,0 +1,61 @@
+"""Values in a notation of their own: "Henry VIII", "5 pm PST", "t.i.d." and "(202) 555-0143"."""
+
+import re
+from collections.abc import Iterator
+
+from parasift.text.quantities.amounts import CODE, INTERVAL, LABEL
+from parasift.text.quantities.units import Unit
+from parasift.text.quantities.values import COUNT, NO_FIGURE, Amount, Quantity
+from parasift.text.span import Span
+from parasift.text.word_set import word_set
+
+_ONES = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+# A single letter is more often an initial.
+_ROMAN = {
+    numeral: number
+    for number in range(40)
+    if len(numeral := "X" * (number // 10) + _ONES[number % 10]) > 1
+}
+_NUMBERED = re.compile(
+    r"\b(?:[A-Z][a-z]+\.?|phase|type|stage|grade|class|part|chapter|volume) ([XVI]{2,7})\b"
+)
+# Summer time counts as its zone's standard time, as people write either all year.
+_ZONES = ("ET|E[SD]T|Eastern", "CT|C[SD]T|Central(?! E)", "MT|M[SD]T|Mountain", "PT|P[SD]T|Pacific")
+_ZONES += ("UTC|GMT", "BST", "CES?T|Central European", "IST", "JST", "AE[SD]T")
+_ZONE = re.compile(
+    r"(?:\d|[apAP]\.?[mM]\.?|noon|midnight) \(?"
+    rf"(?P<zone>(?:({')|('.join(_ZONES)}))"
+    r"(?:(?i:(?: standard| daylight)? time)|(?<=[A-Z])|(?! [A-Z])))\b(?![+-]\d)"
+)
+_DOSES = re.compile(r"\b(?:([BTQ])ID\b|([btq])\.i\.d\b\.?|[qQ](\d\d?)[hH]\b)")
+_A_DAY = Unit(INTERVAL, -86400)
+_NTH = ["first", "second", "third", "fourth", "1st", "2nd", "3rd", "4th"]
+_PART_OF_YEAR = re.compile(
+    rf"\b({'|'.join(_NTH)})[ -](quarter\b|half(?= of (?:\d{{4}}|(?:the|this|next|last) year)))"
+)
+_PHONE = re.compile(r"(?:\(\d{3}\) ?|(?<![\w.-])\d{3}[.-])\d{3}[.-]\d{4}\b")
+
+NOTATION_CUES = frozenset(map(str.lower, _ROMAN)) | word_set(
+    "noon midnight bid tid qid d quarter half"
+)
+
+
+def find_notations(text: str, cased: str) -> Iterator[Quantity]:
+    """`text` is `cased` in lower case."""
+    for match in _PHONE.finditer(text):
+        digits = "".join(filter(str.isdecimal, match[0]))
+        yield Quantity(Span(*match.span()), (Amount(f"{CODE} {digits}", 0, NO_FIGURE),))
+    for match in _NUMBERED.finditer(cased):
+        if number := _ROMAN.get(match[1]):  # "IV" is a drip too.
+            count = Amount(COUNT, number, number)
+            yield Quantity(Span(*match.span(1)), (count,), incidental=match[1] == "IV")
+    for match in _ZONE.finditer(cased):
+        zone = Amount("time zone", [*map(bool, match.groups()[1:])].index(True), NO_FIGURE)
+        yield Quantity(Span(*match.span("zone")), (zone,), incidental=True)
+    for match in _DOSES.finditer(cased):
+        times = "btq".index((match[1] or match[2] or "b").lower()) + 2
+        dose = Unit(INTERVAL, 3600).amount(int(match[3])) if match[3] else _A_DAY.amount(times)
+        yield Quantity(Span(*match.span()), (dose,))
+    for match in _PART_OF_YEAR.finditer(text):  # As "Q3" and "H1" are read.
+        number = _NTH.index(match[1]) % 4 + 1
+        yield Quantity(Span(*match.span()), (Amount(f"{LABEL} {match[2][0]}", number, number),))
