@@ -107,11 +107,17 @@ RECIPES = {
             Schedule(24, 6e-4, seed=2, batch_tokens=900, lowest_layer=3),
         ),
         Stage(
-            {"documents": 0.2, "answers": 0.17, "personal": 0.7, "ragtruth": 0.65, "fm2": 0.25}
-            | {"missing_support": 0.1, "news": 0.04, "summedits": 0.12, "summaries": 0.15}
-            | {"sentences": 0.25, "paws": 0.04, "rewrites": 0.1, "parabank": 0.1, "form": 0.06}
-            | {"stsb": 0.05, "unrelated": 0.05},
+            {"documents": 0.04, "answers": 0.035, "personal": 0.15, "ragtruth": 0.14, "fm2": 0.05}
+            | {"missing_support": 0.02, "news": 0.01, "summedits": 0.025, "summaries": 0.03}
+            | {"sentences": 0.04, "rewrites": 0.02, "parabank": 0.02, "unrelated": 0.01},
             Schedule(32, 5e-4, seed=3, batch_tokens=1400, lowest_layer=3),
+        ),
+        Stage(
+            {"documents": 0.09, "answers": 0.06, "personal": 0.55, "reasoned": 0.9, "fm2": 0.12}
+            | {"ragtruth": 0.33, "missing_support": 0.06, "news": 0.015, "summedits": 0.05}
+            | {"summaries": 0.08, "sentences": 0.07, "paws": 0.02, "rewrites": 0.05}
+            | {"parabank": 0.05, "form": 0.05, "stsb": 0.03, "unrelated": 0.04},
+            Schedule(32, 4.5e-4, seed=4, batch_tokens=1400, lowest_layer=3),
         ),
     ],
     "large": [
@@ -125,15 +131,20 @@ RECIPES = {
     ],
     "multilingual": [
         Stage(
-            {"languages": 0.7, "paws_x": 0.5, "translations": 0.2, "sentences": 0.08}
+            {"languages": 0.7, "paws_x": 0.19, "translations": 0.2, "sentences": 0.08}
             | {"answers": 0.02, "ragtruth": 0.015, "stsb": 0.1, "parabank": 0.05},
             Schedule(16, 7e-4, batch_tokens=700, lowest_layer=6),
         ),
         Stage(
-            {"languages": 1, "paws_x": 0.45, "translations": 0.15, "sentences": 0.15}
+            {"languages": 1, "paws_x": 0.17, "translations": 0.15, "sentences": 0.15}
             | {"answers": 0.12, "documents": 0.025, "ragtruth": 0.035, "missing_support": 0.06}
             | {"fm2": 0.08, "stsb": 0.1, "parabank": 0.08, "rewrites": 0.08, "unrelated": 0.03},
             Schedule(16, 7e-4, seed=1, batch_tokens=700, lowest_layer=3),
+        ),
+        Stage(
+            {"languages": 0.8, "paws_x": 0.55, "translations": 0.5, "sentences": 0.02}
+            | {"answers": 0.02, "ragtruth": 0.015, "stsb": 0.25, "parabank": 0.1},
+            Schedule(32, 6e-4, seed=2, batch_tokens=1400, lowest_layer=3),
         ),
     ],
 }

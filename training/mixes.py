@@ -330,7 +330,7 @@ class Corpora:
     # Other languages
 
     def paws_x(self) -> Iterator[Example]:
-        rows = sample(corpora.paws_x(self.data, "train"), 3000)
+        rows = sample(corpora.paws_x(self.data, "train"), 8000)
         return self._both(
             (row if row.rating else made_faults.swapped_words(row) for row in rows), _related
         )
