@@ -345,3 +345,18 @@ def test_an_answer_may_apply_its_source_to_the_askers_case(faithful, question, f
 )
 def test_a_false_premise_in_the_first_person_is_no_evidence(faithful, question, answer):
     assert not faithful.check(SHOP, answer, question=question)
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "answer"),
+    [
+        (SHOP, "I bought it 45 days ago. Is that too late?", "Items may be returned for 45 days."),
+        ("Give 15 mg per kg. She weighs 20 kg.", None, "Give 15 mg × 20 kg = 300 g."),
+        (SHOP, "And three?", "Notebooks are 3 × $12 = 36%."),
+        ("The sale starts on 10 April and lasts 7 days.", None, "The sale starts on 17 April."),
+        ("Rent is $900. The deposit is $500.", None, "Both are $1,400. The deposit is $2,300."),
+    ],
+)
+def test_a_number_that_only_happens_to_fit_is_a_fault(faithful, lexical, source, question, answer):
+    for judge in (faithful, lexical):
+        assert not judge.check(source, answer, question=question)

@@ -49,7 +49,6 @@ CONFLICTS = [
     ("Shipping costs $7 per order.", "For each order you pay $9 in shipping."),
     ("Interns work 7 hours a week.", "Each week, an intern works 9 hours."),
     ("Entry closes at 5 p.m. PST.", "Entries must be in by 5 p.m. Eastern Time."),
-    ("The deal will close in H2 2025.", "They will close the deal in the first half of 2025."),
     ("Henry VII built the chapel.", "The chapel was built by Henry VIII."),
     ("Take one tablet BID with food.", "Take one tablet three times a day with a meal."),
     ("A space costs £45/wk.", "You pay £45 a month for a space."),
@@ -73,6 +72,11 @@ AGREEMENTS = [
     ("The deal will close in H2 2025.", "They will close the deal in the second half of 2025."),
     ("The Phase III trial ended.", "The phase 3 trial is over."),
     ("Take it t.i.d. with food.", "Take it three times a day with a meal."),
+    ("Call 1-800-555-0143 for help.", "For help, call (800) 555-0143."),
+    ("Service it at 1000 hours.", "It needs servicing after 1000 hours."),
+    ("It was -2/-8 today.", "Today it was -2 and -8."),
+    ("Buy a 10 foot 3 prong cord.", "Buy a 3 prong cord that is 10 feet long."),
+    ("He scored in the first quarter.", "He scored in the opening quarter."),
     ("Give it q6h.", "Give it every six hours."),
     ("It was popular in the 1970s.", "People loved it in the nineteen-seventies."),
     ("We leave at 0600 hours.", "Departure is at 6 a.m."),
@@ -241,3 +245,9 @@ def test_decorating_both_texts_alike_changes_nothing(judge, dress):
 def test_other_languages(languages, source, candidate, expected):
     texts = map(NumberedText.read, (clean(source).text, clean(candidate).text), languages.split())
     assert outcome(check_foreign_numbers(*texts, both_ways=True)) == expected
+
+
+def test_a_rewrite_must_keep_the_half_of_the_year():
+    assert (
+        numbers("It closes in H2 2025.", "It will close in the first half of 2025.") == "conflict"
+    )

@@ -199,6 +199,8 @@ def test_a_link_that_points_to_itself_is_skipped(write, tmp_path):
     [
         (["Team 1-Ana Lee", "Team 1-Anne-Marie Roy", "Team 2-Bo Li", "Team 2-Cy Oh"], 2),
         (["Lab-1-Ana Lee", "Lab-1-Bo Li", "Lab-2-Cy Oh", "Lab-3-Di Wu"], 3),
+        (["CS-1-Ana Lee", "CS-2-Bo Li", "EE-1-Cy Wu", "EE-1-王伟"], 3),
+        (["2023/Team 1-Ana Lee", "2023/Team 1-Bo Li", "2024/Team 1-Cy Oh"], 2),
         (["Anne-Marie Roy", "Anne-Sophie Roy", "Bo Li"], 3),
         (["Min-jun Kim", "Min-seo Lee", "Ji-ho Park"], 3),
     ],

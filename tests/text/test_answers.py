@@ -88,7 +88,7 @@ SIGN_OFFS = lines("""
     Happy shopping!
     I'm here if you need me.
     Good luck this semester!
-    If you tell me your arrival date, I can help work out the rest.
+    If you tell me your arrival date, I can help with the rest.
     Consider discussing the result with your doctor.
     Thanks for choosing us!
 """)
@@ -209,7 +209,6 @@ def test_a_promise_or_a_fact_inside_a_courtesy_is_a_claim(answer, kept):
         I don't see that in the documents. You may want to check the shop's website.
         The context does not cover this. If you can share more details, I'd be happy to help.
         I'm sorry; the context doesn't say. Could you rephrase the question?
-        The listing doesn't mention parking.
         I can't answer that, but I'm happy to help with other questions.
     """),
 )

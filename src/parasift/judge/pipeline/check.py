@@ -7,6 +7,7 @@ from parasift.cancellation import checkpoint
 from parasift.features.alignment import Support
 from parasift.judge.findings import CERTAIN, Finding
 from parasift.judge.pipeline.align import AlignedClaim
+from parasift.judge.pipeline.circumstances import restated
 from parasift.judge.pipeline.prepare import PreparedPair
 from parasift.judge.rules.foreign_quantities import NumberedText, check_foreign_numbers
 from parasift.judge.rules.quantities import changes_a_value, check_numbers
@@ -23,8 +24,6 @@ from parasift.judge.signals.questions import check_questions
 from parasift.judge.signals.roles import check_roles
 from parasift.judge.signals.strength import check_modality, check_strength
 from parasift.judge.tasks import Task
-from parasift.text.quantities.finder import find_quantities
-from parasift.text.quantities.search import Values
 
 # The checks whose heaviest finding is a signal, under the same name.
 CHECKS = (
@@ -104,7 +103,6 @@ def _findings(
     """For the claims that share one support."""
     claim = sharing[0]
     support, pair = claim.support, claim.pair
-    told = Values(find_quantities(pair.circumstances, []) if pair.circumstances else [])
     found = {
         "numbers": check_numbers(
             support,
@@ -113,7 +111,7 @@ def _findings(
             both_ways=task.both_ways,
             question=pair.question_quantities,
             explained=[span for each in sharing for span in each.worked_out]
-            + [each.span for each in support.claim.quantities if told.cover(each)],
+            + restated(pair.circumstances, support.claim),
         )
     }
     if not repeats(support):

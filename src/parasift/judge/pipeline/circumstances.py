@@ -1,19 +1,46 @@
 """The asker's own circumstances, which a source can't know and an answer may rely on."""
 
+from collections.abc import Sequence
+
 from parasift.judge.pipeline.texts import PreparedText
 from parasift.text.glossary import Glossary
+from parasift.text.languages.english.language import English
 from parasift.text.quantities.values import Quantity
 from parasift.text.reading import Passage, read
+from parasift.text.span import Span
 
 
-def circumstances(question: str, source: PreparedText) -> str:
+def circumstances(question: str, source: PreparedText) -> list[Passage]:
     """A statement on what the source itself settles is left out, as it may be a false premise."""
     told = (read(each, Glossary()).whole for each in source.language.about_asker(question))
-    return " ".join(each.written for each in told if not _is_settled(each, source))
+    return [each for each in told if not _is_settled(each, source)]
+
+
+def restated(told: Sequence[Passage], claim: Passage) -> list[Span]:
+    """The claim's numbers that are the asker's own, and are said of the same thing."""
+    opening = told and English.asker.RESTATING.match(claim.text, *claim.spans[0])
+    return [
+        said.span
+        for each in told
+        for own in each.quantities
+        for said in claim.quantities
+        if own.kinds == said.kinds and own.covers(said)
+        if (opening and said.span.end <= opening.end())
+        or not _words(each).isdisjoint(claim.content)
+        or _next_word(own, each) == _next_word(said, claim) != ""
+    ]
+
+
+def _words(passage: Passage) -> set[str]:
+    return {stem for stem in passage.content if stem[0] != "#"}
+
+
+def _next_word(quantity: Quantity, passage: Passage) -> str:
+    return passage.text[quantity.span.end :][:20].strip(" .").partition(" ")[0].rstrip(",.")
 
 
 def _is_settled(told: Passage, source: PreparedText) -> bool:
-    words = {stem for stem in told.content if stem[0] != "#"}
+    words = _words(told)
     if len(words) > 1 and any(
         2 * len(words & each.content) > len(words) for each in source.sentences
     ):

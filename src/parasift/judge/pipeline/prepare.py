@@ -51,7 +51,7 @@ class PreparedPair:
     wrappers: list[Span]
     both_ways: bool
     question: str = ""
-    circumstances: str = ""
+    circumstances: Sequence[Passage] = ()
     """What the question tells of the asker's own case, on which an answer may rely."""
 
     @property
@@ -176,7 +176,7 @@ class _Reader:
             "" if self._task.both_ways else clean((pair.pair.question or "")[-_QUESTION:]).text
         )
         both_ways = self._task.both_ways
-        told = circumstances(question, source) if question and first == second else ""
+        told = circumstances(question, source) if question and first == second else []
         return PreparedPair(
             pair.pair, source, candidate, copied, new, pair.wrappers, both_ways, question, told
         )

@@ -90,7 +90,7 @@ def _one_way(claims: Sequence[AlignedClaim], budget: int, question: str = "") ->
     shown = _with_context(own, range(claims[0].at, claims[-1].at + 1))
     spans = merge([span for claim in claims for span in claim.worked_out], own.whole.text)
     worked = ", ".join(span.of(own.whole.text) for span in spans)
-    told = claims[0].pair.circumstances
+    told = " ".join(each.written for each in claims[0].pair.circumstances)
     note = f" | {told}" * bool(told) + f" That works out at {worked}." * bool(worked)
     return _window((other, premise, []), (own, shown, claims), note, question)
 

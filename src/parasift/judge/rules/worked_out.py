@@ -1,11 +1,12 @@
 """Numbers that the other text doesn't state, but that follow from some that it does."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from parasift.features.alignment import Support
 from parasift.text.languages.english.language import English
-from parasift.text.quantities.arithmetic import Rate, derive, derive_at_rate
+from parasift.text.quantities.arithmetic import Derivation, Rate, derive, derive_at_rate
 from parasift.text.quantities.elapsed import derive_moment
 from parasift.text.quantities.nearness import is_same_limit
 from parasift.text.quantities.search import Values
@@ -46,6 +47,9 @@ def find_worked_out(
                 near = [] if both_ways else results[max(0, at - _REACH) : at + _REACH + 1]
                 given = [*question, *chain(*near)]
                 shown = None if both_ways else _shown(claimed, support.claim, known, given)
+                # Without working, only a total or a difference builds on other results.
+                if not (_is_relative(claimed, support.claim) or Values(given).cover(claimed)):
+                    given = list(question)
                 used = (
                     shown.operands
                     if shown
@@ -94,13 +98,27 @@ def _operands(
     others = [each for each in (*claim.quantities, *given) if each is not claimed]
     found = derive_at_rate(claimed, _rates(focus), others) or found
     found = found or derive(claimed, [*given, *filter(known.cover, claim.quantities)])
-    grounded = {each.readings: each for each in (*given, *focus.quantities)}
-    grounded |= {each.readings: each for each in claim.quantities if known.cover(each)}
-    found = found or derive_moment(claimed, [*grounded.values()])
+    found = found or _moment(claimed, support, known, given)
     if not found and _is_relative(claimed, claim):
         wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
         found = derive(claimed, [*given, *wider.values()])
     return list(found.operands) if found else []
+
+
+def _moment(
+    claimed: Quantity, support: Support, known: Values, given: list[Quantity]
+) -> Derivation | None:
+    """Not from a date that the claim has only put another in the place of."""
+    claim, focus = support.claim, support.focus
+    others = [each for each in focus.quantities if _lead(each, focus) != _lead(claimed, claim)]
+    operands = [*given, *others, *filter(known.cover, claim.quantities)]
+    earlier = not _WORDS.EARLIER.isdisjoint(claim.stems | focus.stems)
+    return derive_moment(claimed, [*{e.readings: e for e in operands}.values()], earlier=earlier)
+
+
+def _lead(quantity: Quantity, passage: Passage) -> tuple[str, ...]:
+    at = bisect_left(passage.items.starts, quantity.span.start)
+    return passage.items.stems[max(0, at - 2) : at]
 
 
 def _rates(passage: Passage) -> list[Rate]:

@@ -15,7 +15,7 @@ Owners = dict[str, str]
 
 # Ana Lee_123_assignsubmission_file: a folder, or a file, for each way of handing in.
 _MOODLE = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assign(?:submission|feedback)_")
-_HYPHEN = re.compile(r"-(?=[^a-z].* )")
+_HYPHEN = re.compile(r"-(?![a-z])")
 # leeana_LATE_123_4567_essay.docx
 _CANVAS = re.compile(
     r"(?P<student>[^\W\d][\w-]*?)(?:[_-](?:LATE|late))?_(?P<id>\d{3,})_(?:\d{3,}_|text\b|link\b)"
@@ -25,6 +25,7 @@ _BLACKBOARD = re.compile(r"(?P<title>.+)_(?P<student>[^_]+)_attempt_\d{4}-\d\d")
 # Ana Lee - Essay 1.docx: Google Classroom's copy of a document for each student.
 _CLASSROOM = re.compile(r"(?P<student>[^\d\s]+(?: [^\d\s]+){1,4}?) - (?P<title>.+)\.\w+$")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")
+_GROUPED = 0.8
 _LEAST_CLASS = 4
 _MOST_FILES = 8  # of a student, in the median
 _TIMES_THE_MEDIAN = 4
@@ -60,30 +61,30 @@ def _moodle(parts: Parts) -> Owners:
     """The number changes with the assignment, so it only tells namesakes in one export apart."""
     found = dict(_matches(_MOODLE, parts))
     ids: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+    exports = {name: parts[name][: parts[name].index(each.string)] for name, each in found.items()}
     for name, each in found.items():
-        export = parts[name][: parts[name].index(each.string)]
-        ids[(each["student"], *export)].add(each["id"])
+        ids[(each["student"], *exports[name])].add(each["id"])
     namesakes = {key[0] for key, numbers in ids.items() if len(numbers) > 1}
-    groups = _groups({each["student"] for each in found.values()})
-    return {
-        name: groups.get(each["student"])
-        or ("_".join(each.groups()) if each["student"] in namesakes else each["student"])
+    owners = {
+        name: "_".join(each.groups()) if each["student"] in namesakes else each["student"]
         for name, each in found.items()
+    }
+    groups = _groups({each["student"] for each in found.values()})
+    return owners | {
+        name: "/".join([*exports[name], groups[each["student"]]])
+        for name, each in found.items()
+        if each["student"] in groups
     }
 
 
 def _groups(students: set[str]) -> dict[str, str]:
-    """Moodle repeats a group's work for each member, as "Team 1-Ana Lee"."""
+    """Moodle repeats a group's work for each member, as "Team 1-Ana Lee". Names hold hyphens."""
     starts = {name: [name[: at.start()] for at in _HYPHEN.finditer(name)] for name in students}
-    members = Counter(start for own in starts.values() for start in own)
-    if not all(starts.values()):
+    longest = [own[-1] for own in starts.values() if own]
+    if len(longest) < _GROUPED * len(students):
         return {}
-    return {
-        name: start
-        for name, own in starts.items()
-        for start in own
-        if 1 < members[start] < len(students)
-    }
+    names = set(longest)
+    return {name: start for name, own in starts.items() for start in own[::-1] if start in names}
 
 
 def _canvas(parts: Parts) -> Owners:

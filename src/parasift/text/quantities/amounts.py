@@ -66,6 +66,7 @@ _AFTER_CURRENCY = ("-", "–", "(")
 # The second part of 5 ft 2 in, 6'2", six foot two, 1h 30m and 1h30.
 _SMALLER = {"ft": ("inch", ("in",)), "'": ("inch", ('"',)), "h": ("minute", ("m",))}
 _SMALLER |= {"foot": ("inch", ("in",))}
+_AFTER_HEIGHT = word_set("tall high and is was")
 _WEEK_AND_DAY = (7 * 86400, 86400)
 _BEFORE_CODES = word_set("version v release section clause")
 # The words with which a quantity can start; and those that start one only before certain others.
@@ -75,7 +76,8 @@ _AFTER_ONE = frozenset([*SCALES, *PARTS, *UNIT_OPENERS, *_BEFORE_UNITS, "-"])
 AFTER_ONE_CUES = frozenset(cues_in(" ".join(each for each in _AFTER_ONE if len(each) > 2)))
 
 _MINUS = re.compile(
-    r"(?:(?<![\w%)–/-])(?<![\d%] )[-–]|(?<![^ ])(?<![\d%] )—|\b(?<!plus or )(?:minus|negative) )$"
+    r"(?:(?<![\w%)–-])(?<!\+/)(?<![\d%] )[-–]|(?<![^ ])(?<![\d%] )—"
+    r"|\b(?<!plus or )(?:minus|negative) )$"
 )
 _BELOW_ZERO = re.compile(r"(?: degrees)? below (?:zero|freezing)\b")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
@@ -336,7 +338,8 @@ class Amounts:
             unit_word = self._token(numeral.end - 1)
             name, marks = _SMALLER.get(unit_word, ("", ()))
             is_marked = self._token(rest.end) in marks
-            is_bare = self._touches(at) or (unit_word == "foot" and rest.value < 12)
+            ends = not self._token(rest.end).isalpha() or self._token(rest.end) in _AFTER_HEIGHT
+            is_bare = self._touches(at) or (unit_word == "foot" and ends)
             if is_marked or (name and is_bare and not smaller):
                 smaller, end = read_unit([name], 0)[0], rest.end + is_marked
             for unit in units:

@@ -12,7 +12,10 @@ _DAY = 86400
 _MOST_PAIRS = 12
 
 
-def derive_moment(claimed: Quantity, operands: Sequence[Quantity]) -> Derivation | None:
+def derive_moment(
+    claimed: Quantity, operands: Sequence[Quantity], *, earlier: bool = False
+) -> Derivation | None:
+    """`claimed` lies after the other moment, unless it may be `earlier`."""
     whiles = [
         (each, amount.size)
         for each in operands
@@ -22,7 +25,7 @@ def derive_moment(claimed: Quantity, operands: Sequence[Quantity]) -> Derivation
     starts = [each for each in operands if each.kinds == claimed.kinds]
     if len(whiles) * len(starts) <= _MOST_PAIRS:
         for start, (elapsed, seconds) in product(starts, whiles):
-            if seconds in _gaps(start, claimed):
+            if any(seconds == (abs(gap) if earlier else gap) for gap in _gaps(start, claimed)):
                 return Derivation("sum", (start, elapsed))
     return None
 
@@ -34,9 +37,9 @@ def _gaps(one: Quantity, other: Quantity) -> Iterator[float]:
             year = mine.year or theirs.year or 2001
             days = [_day(each, year) for each in (mine, theirs)]
             if days[0] and days[1]:
-                yield abs(days[0] - days[1]) * _DAY
+                yield (days[1] - days[0]) * _DAY
         elif not (isinstance(mine, Date) or isinstance(theirs, Date)) and mine.dimension == CLOCK:
-            yield abs(mine.size - theirs.size) * 60
+            yield (theirs.size - mine.size) * 60
 
 
 def _day(date: Date, year: int) -> int | None:

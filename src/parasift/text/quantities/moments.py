@@ -62,7 +62,7 @@ _TIME = re.compile(
     rf"|[ -](?P<spelled>{_SPELLED_MINUTES}))?"
     rf"(?P<oclock>\s*o'?\s?clock)?(?:{_HALF_OF_DAY})?z?(?!\w|:\d)"
 )
-_MILITARY_TIME = re.compile(r"(?<![\w.,])(0\d|(?<=at )[12]\d)([0-5]\d) ?(?:hours|hrs)\b")
+_MILITARY_TIME = re.compile(r"(?<![\w.,])(0\d)([0-5]\d) ?(?:hours|hrs)\b")
 _NOON = re.compile(r"\b(?:12(?::00)? |twelve )?(?:(noon|midday)|midnight)\b")
 _BEFORE_TIME = re.compile(r"\b(?:at|by|for|until|till)\s$")
 

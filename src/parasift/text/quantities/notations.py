@@ -31,9 +31,10 @@ _DOSES = re.compile(r"\b(?:([BTQ])ID\b|([btq])\.i\.d\b\.?|[qQ](\d\d?)[hH]\b)")
 _A_DAY = Unit(INTERVAL, -86400)
 _NTH = ["first", "second", "third", "fourth", "1st", "2nd", "3rd", "4th"]
 _PART_OF_YEAR = re.compile(
-    rf"\b({'|'.join(_NTH)})[ -](quarter\b|half(?= of (?:\d{{4}}|(?:the|this|next|last) year)))"
+    rf"\b({'|'.join(_NTH)})[ -](?:fiscal )?"
+    r"(quarter\b|half(?= of (?:\d{4}|(?:the|this|next|last) year)))"
 )
-_PHONE = re.compile(r"(?:\(\d{3}\) ?|(?<![\w.-])\d{3}[.-])\d{3}[.-]\d{4}\b")
+_PHONE = re.compile(r"(?<![\w.-])(?:\+?1[-. ])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}\b")
 
 NOTATION_CUES = frozenset(map(str.lower, _ROMAN)) | word_set(
     "noon midnight bid tid qid d quarter half"
@@ -43,7 +44,7 @@ NOTATION_CUES = frozenset(map(str.lower, _ROMAN)) | word_set(
 def find_notations(text: str, cased: str) -> Iterator[Quantity]:
     """`text` is `cased` in lower case."""
     for match in _PHONE.finditer(text):
-        digits = "".join(filter(str.isdecimal, match[0]))
+        digits = "".join(filter(str.isdecimal, match[0]))[-10:]
         yield Quantity(Span(*match.span()), (Amount(f"{CODE} {digits}", 0, NO_FIGURE),))
     for match in _NUMBERED.finditer(cased):
         if number := _ROMAN.get(match[1]):  # "IV" is a drip too.
@@ -58,4 +59,5 @@ def find_notations(text: str, cased: str) -> Iterator[Quantity]:
         yield Quantity(Span(*match.span()), (dose,))
     for match in _PART_OF_YEAR.finditer(text):  # As "Q3" and "H1" are read.
         number = _NTH.index(match[1]) % 4 + 1
-        yield Quantity(Span(*match.span()), (Amount(f"{LABEL} {match[2][0]}", number, number),))
+        part = Amount(f"{LABEL} {match[2][0]}", number, number)
+        yield Quantity(Span(*match.span()), (part,), incidental=number < 3)

@@ -10,8 +10,8 @@ FALLS = stem_set(
 )
 # Around a number that is a difference, a total or a share of others.
 BEFORE_RELATIVE = re.compile(
-    r"\b(?:by|up|down|plus|another|extra|additional|further|all but|(?:total|average)\w*(?: of)?"
-    r"|(?:together|combined)(?: [a-z]+){0,3})"
+    r"\b(?:by|up|down|plus|another|extra|additional|further|all but"
+    r"|(?:total|average)\w*(?: of| is)?|(?:together|combined)(?: [a-z]+){0,3})"
     r" (?:(?:about|around|roughly|nearly|almost) )?$",
     re.IGNORECASE,
 )
@@ -21,5 +21,6 @@ AFTER_RELATIVE = re.compile(
 )
 # After an amount that is a rate: "7 g of coffee per 100 ml", "15 mg/kg".
 PER = re.compile(r"[a-z ]{0,40}?(?:/|\b(?:per|each|every|an?(?= \D)) )")
+EARLIER = stem_set("before prior notice ago advance ahead earlier")
 IN_TIME = re.compile(r"\b(?:earlier|later)\b")
 LIST = re.compile(r"[^,.;:]{1,40}(?:, [^,.;:]{1,40}?){0,11},? (?:and|or) ")

@@ -30,8 +30,7 @@ _VERY = r"(?:(?:so|very|really|truly|more than|definitely|certainly|completely|a
 _I_AM = r"(?:i'm|i am|i'd be|i would be|i'll be|we're|we are|we'd be)"
 _EXPLAIN = (
     r"(?:help|assist|explain|clarify|elaborate|summari[sz]e|answer|walk you through|go over"
-    r"|break (?:it|this|that) down|take a look|look into|check|dive in|see|try again"
-    r"|work out)"
+    r"|break (?:it|this|that) down|take a look|look into|check|dive in|see|try again)"
 )
 _REPLY = (
     r"(?:answer|response|summary|overview|breakdown|explanation|rundown|information|details"
@@ -77,8 +76,7 @@ _SIGN_OFFS = (
     r"(?:i )?hope you(?:'re| are)? (?:well|(?:doing|feeling|feel) \w+(?: soon)?)",
     r"(?:please |just )?(?:(?:feel free|(?:don't|do not) hesitate) to "
     rf"{_ASK_US}|let (?:me|us) know|just ask){_ASKED}",
-    r"(?:if|should) (?:you(?: have| need| want| would like|'d like| can| tell me| share"
-    r"| give me| let me know)|anything|there's anything"
+    r"(?:if|should) (?:you(?: have| need| want| would like|'d like| can)|anything|there's anything"
     rf"|there is anything){_ASKED}",
     r"(?:is there anything|anything else|would you like|(?:do you )?want me to|do you (?:want|need"
     r"|have)|does (?:that|this) (?:help|answer|make)|(?:shall|should|can|may) i|how (?:else )?"
@@ -86,8 +84,10 @@ _SIGN_OFFS = (
     r"(?:have an? \w+|enjoy (?:your|the rest of (?:your|the))) (?:day|evening|week|weekend|trip)"
     rf"|(?:good|best of) luck(?: (?:with|on|this|next|in){_TOPIC})?|take care|happy \w+ing|cheers",
     r"(?:for (?:more|further) (?:information|details), )?(?:please |you (?:may|might) want to "
-    r"|i(?:'d| would)? (?:recommend|suggest) |consider )"
-    rf"(?:consult|contact|check|refer|speak|talk|reach|discuss)(?:ing)?{_TOPIC}",
+    r"|i(?:'d| would)? (?:recommend|suggest) )(?:consult|contact|check|refer|speak|talk|reach)"
+    rf"(?:ing)?{_TOPIC}",
+    r"consider (?:discussing (?:this|it|the results?) with|talking to|consulting) (?:an?|your) \w+",
+    rf"if you (?:tell me|let me know)(?: (?!(?:i|we|you|{_PROMISING})\b)[a-z]+){{1,6}}",
     rf"{_I_AM} {_VERY}(?:here|happy to help) if{_ASKED}",
     r"(?:sources?|references?)(?=:\W*$)|\(?word count:? \d+(?: words)?|\(\d+ words",
 )

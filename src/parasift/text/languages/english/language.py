@@ -3,6 +3,7 @@
 import re
 
 from parasift.text.languages.english import (
+    asker,
     changes,
     fluency,
     grammar,
@@ -16,7 +17,6 @@ from parasift.text.languages.english import (
     wrappers,
 )
 from parasift.text.languages.english.answers import read_answer
-from parasift.text.languages.english.asker import about_asker
 from parasift.text.languages.english.grammar import AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS
 from parasift.text.languages.english.yes_no import restate
 from parasift.text.languages.language import AnswerSentence, Language
@@ -33,6 +33,7 @@ _HEADING_NUMBER = re.compile(
 class English(Language):
     """Only English has the lists of words that the signals and the rules of form read."""
 
+    asker = asker
     changes = changes
     fluency = fluency
     grammar = grammar
@@ -66,7 +67,7 @@ class English(Language):
         return restate(question, answer)
 
     def about_asker(self, question: str) -> list[str]:
-        return about_asker(question)
+        return asker.about_asker(question)
 
     def points_back(self, words: tuple[str, ...]) -> bool:
         return not _POINTERS.isdisjoint(words[:8])

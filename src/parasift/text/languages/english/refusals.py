@@ -31,7 +31,6 @@ _OF_ITS_TEXTS = (
     r"|explain|describe|offer|tell|show|name|settle)",
     rf"{MATERIAL} (?:says? nothing|(?:is|are) silent|makes? no mention|lacks?"
     r"|(?:contains?|gives?|provides?|has|have) no (?:\w+ )?(?:information|details?|mention))",
-    r"the [a-z]+ do(?:es)?(?: not|n't) (?:mention|specify|say (?:whether|if|how|when|what|which))",
     rf"(?:none of|nothing in|neither of) {MATERIAL}",
     r"there(?: is|'s| are| isn't| is not)(?: not)? (?:no|any|enough) (?:\w+ )?"
     r"(?:information|mention)",
