@@ -68,6 +68,8 @@ class Stage(NamedTuple):
     mix: dict[str, float]
     """How often the examples of each corpus are seen. Under 1, that share of them is drawn."""
     schedule: Schedule
+    share: float = 1
+    """How much of the stage's change to the weights is kept. A part holds up better on new text."""
 
 
 RECIPES = {
@@ -84,6 +86,7 @@ RECIPES = {
             | {"answers": 0.2, "personal": 0.4, "ragtruth": 0.18, "missing_support": 0.1}
             | {"summedits": 0.05, "unrelated": 0.2},
             Schedule(32, 1e-3, seed=1, batch_tokens=1400),
+            share=0.6,
         ),
     ],
     "base": [
@@ -209,7 +212,9 @@ def train(name: str, start: Weights, stage: Stage, work: Path, corpora: Corpora)
         if run.done % 25 == 0:
             shown = f"loss {np.mean(losses[-25:]):.3f}, {time.monotonic() - began:.0f} s"
             print(f"{name} {run.done}/{run.steps}: {shown}", flush=True)
-    return run.adapter()
+    return {
+        key: start[key] + stage.share * (end - start[key]) for key, end in run.adapter().items()
+    }
 
 
 def write_seen(data: Path) -> None:
