@@ -55,7 +55,7 @@ _DECAY = 1e-2
 # The validation rows have few plain negations or swaps, so they can't show what a check for one is
 # worth. Each keeps at least this weight. The check of modality is almost never wrong, and that of
 # strength fires on sound and faulty rows alike.
-_LEAST = dict.fromkeys(CHECKS, -0.15) | {"modality": -0.45, "strength": 0.0}
+_LEAST = dict.fromkeys(CHECKS, -0.15) | {"modality": -0.6, "strength": 0.0}
 _FEWEST_ROWS = 20
 # People mark more words of an unsupported claim than the model is sure of, as RAGTruth shows.
 _MARKS_FROM = {"faithful": -1.5}

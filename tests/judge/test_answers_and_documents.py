@@ -111,7 +111,7 @@ def test_layout_and_courtesies_change_nothing(
     ],
 )
 def test_a_fault_is_found_wherever_it_stands(faithful, answer):
-    assert faithful.check(PASSAGES, answer).decision == "reject"
+    assert not faithful.check(PASSAGES, answer)
 
 
 @pytest.mark.parametrize(

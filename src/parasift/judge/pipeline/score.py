@@ -149,11 +149,12 @@ def _are_unrelated(pair: PreparedPair, blamed: Scores, claims: int) -> bool:
     """Next to nothing is supported, and the texts have hardly a word or a sense in common."""
     source, candidate = (text.content for text in pair.wholes)
     shared = len(source & candidate) >= 0.2 * min(len(source), len(candidate))
-    if len(blamed) <= 0.8 * claims:
+    reasons = {each.reason for claim in blamed for each in claim.findings}
+    if len(blamed) <= 0.8 * claims or (shared and "contradiction" in reasons):
         return False
     opinions = [each.outputs["unrelated"] for each in blamed.values() if each.outputs]
     if opinions and pair.both_ways:
         return min(opinions) > (1 if shared else -1)
-    if any(each.reason != "adds" for claim in blamed for each in claim.findings):
+    if reasons - {"adds"}:
         return False
     return not shared and pair.is_english and (pair.both_ways or len(candidate) > 5)
