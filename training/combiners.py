@@ -9,8 +9,11 @@ With `--without`, it only prints what is lost when a signal is switched off.
 
 import argparse
 import json
+import math
+import random
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,7 +105,20 @@ def measure(name: str, data: Path, most: int | None) -> dict[str, dict[str, Sign
             own = found[kind].setdefault(set_name, Signals([], []))
             own.labels.append(label)
             own.claims.append(claims)
-    return {kind: usable for kind, own in found.items() if (usable := _usable(own))}
+    found = {kind: usable for kind, own in found.items() if (usable := _usable(own))}
+    for set_name in {"documents", "other documents"} & found["passages"].keys():
+        found["passages"][f"long {set_name}"] = lengthened(found["passages"][set_name])
+    return found
+
+
+def lengthened(documents: Signals) -> Signals:
+    """Each with the claims of three sound ones added, so that the fit must allow for length."""
+    sound = [each for label, each in zip(*documents, strict=True) if label]
+    chance, joined = random.Random(0), []
+    for own in documents.claims:
+        claims = [*own, *chain(*chance.sample(sound, 3))]
+        joined.append([each | {"length": math.log(len(claims) / 2)} for each in claims])
+    return Signals(documents.labels, joined)
 
 
 def _usual_sample(name: str, set_name: str, each: sets.Set) -> int:
@@ -148,10 +164,13 @@ class _Tensors(NamedTuple):
 
 def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> Combiner:
     tensors = {name: _Tensors.of(each, list(signs)) for name, each in measured.items()}
+    # Long documents share the bias of those that they are made from.
+    owners = [name.removeprefix("long ") for name in tensors]
+    places = torch.tensor([owners.index(name) for name in owners])
     roots = torch.full([len(signs)], 0.4, requires_grad=True)
     biases = torch.zeros(len(tensors), requires_grad=True)
     softness = torch.zeros((), requires_grad=True)
-    shares = torch.tensor([float(SHARES.get(name, 1)) for name in tensors])
+    shares = torch.tensor([float(SHARES.get(name, 1)) for name in owners])
     sign = torch.tensor(list(signs.values()))
 
     def sharpness() -> torch.Tensor | float:
@@ -160,7 +179,7 @@ def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> C
     def objective() -> torch.Tensor:
         optimiser.zero_grad()
         losses = []
-        for each, bias in zip(tensors.values(), biases, strict=True):
+        for each, bias in zip(tensors.values(), biases[places], strict=True):
             odds = each.pooled(sign * roots**2, sharpness()) + bias
             balance = torch.where(
                 each.labels > 0.5, 1 / each.labels.sum(), 1 / (1 - each.labels).sum()
@@ -178,11 +197,11 @@ def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> C
         [roots, biases, softness], max_iter=60, line_search_fn="strong_wolfe"
     )
     optimiser.step(objective)
-    strict = shares * torch.tensor([1.0 if name in STRICT else 0.05 for name in tensors])
+    strict = shares * torch.tensor([1.0 if name in STRICT else 0.05 for name in owners])
     weights = dict(zip(signs, (sign * roots**2).tolist(), strict=True))
     weights |= {name: min(weights[name], _LEAST[name]) for name in CHECKS if name in weights}
     return Combiner(
-        round((biases @ strict / strict.sum()).item(), 3),
+        round((biases[places] @ strict / strict.sum()).item(), 3),
         {name: round(weight, 3) for name, weight in weights.items() if abs(weight) >= 0.005},
         round(torch.as_tensor(sharpness()).item(), 2),
     )
