@@ -24,7 +24,7 @@ from corpora import Row
 from sklearn.metrics import roc_auc_score
 from torch.nn import functional
 
-from parasift.judge.pipeline.check import CHECKS
+from parasift.judge.pipeline.check import CHECKS, counted_length
 from parasift.judge.pipeline.combine import COMBINERS, Combiner
 from parasift.judge.pipeline.prepare import PreparedPair, prepare_many
 from parasift.judge.pipeline.score import ClaimAssessor
@@ -42,7 +42,7 @@ _OVERLAP = {"words": 1, "pairs": 1}
 _CHECKS = dict.fromkeys(CHECKS, -1)
 SIGNALS = {
     "sentences": _MARKS | {"direction": 1, "gist": 1} | _OVERLAP | _CHECKS,
-    "passages": _MARKS | _LOOKS | _OVERLAP | _CHECKS,
+    "passages": _MARKS | {"highest_of_looks": -1} | _OVERLAP | _CHECKS,
     "faithful": _MARKS | _LOOKS | {"direction": 1} | _OVERLAP | _CHECKS,
     "gist": {"gist": 1} | _OVERLAP,
 }
@@ -105,20 +105,7 @@ def measure(name: str, data: Path, most: int | None) -> dict[str, dict[str, Sign
             own = found[kind].setdefault(set_name, Signals([], []))
             own.labels.append(label)
             own.claims.append(claims)
-    found = {kind: usable for kind, own in found.items() if (usable := _usable(own))}
-    for set_name in {"documents", "other documents"} & found["passages"].keys():
-        found["passages"][f"long {set_name}"] = lengthened(found["passages"][set_name])
-    return found
-
-
-def lengthened(documents: Signals) -> Signals:
-    """Each with the claims of three sound ones added, so that the fit must allow for length."""
-    sound = [each for label, each in zip(*documents, strict=True) if label]
-    chance, joined = random.Random(0), []
-    for own in documents.claims:
-        claims = [*own, *chain(*chance.sample(sound, 3))]
-        joined.append([each | {"length": math.log(len(claims) / 2)} for each in claims])
-    return Signals(documents.labels, joined)
+    return {kind: usable for kind, own in found.items() if (usable := _usable(own))}
 
 
 def _usual_sample(name: str, set_name: str, each: sets.Set) -> int:
@@ -164,13 +151,10 @@ class _Tensors(NamedTuple):
 
 def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> Combiner:
     tensors = {name: _Tensors.of(each, list(signs)) for name, each in measured.items()}
-    # Long documents share the bias of those that they are made from.
-    owners = [name.removeprefix("long ") for name in tensors]
-    places = torch.tensor([owners.index(name) for name in owners])
     roots = torch.full([len(signs)], 0.4, requires_grad=True)
     biases = torch.zeros(len(tensors), requires_grad=True)
     softness = torch.zeros((), requires_grad=True)
-    shares = torch.tensor([float(SHARES.get(name, 1)) for name in owners])
+    shares = torch.tensor([float(SHARES.get(name, 1)) for name in tensors])
     sign = torch.tensor(list(signs.values()))
 
     def sharpness() -> torch.Tensor | float:
@@ -179,7 +163,7 @@ def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> C
     def objective() -> torch.Tensor:
         optimiser.zero_grad()
         losses = []
-        for each, bias in zip(tensors.values(), biases[places], strict=True):
+        for each, bias in zip(tensors.values(), biases, strict=True):
             odds = each.pooled(sign * roots**2, sharpness()) + bias
             balance = torch.where(
                 each.labels > 0.5, 1 / each.labels.sum(), 1 / (1 - each.labels).sum()
@@ -197,14 +181,44 @@ def fit(measured: dict[str, Signals], signs: dict[str, int], *, mean: bool) -> C
         [roots, biases, softness], max_iter=60, line_search_fn="strong_wolfe"
     )
     optimiser.step(objective)
-    strict = shares * torch.tensor([1.0 if name in STRICT else 0.05 for name in owners])
+    strict = shares * torch.tensor([1.0 if name in STRICT else 0.05 for name in tensors])
     weights = dict(zip(signs, (sign * roots**2).tolist(), strict=True))
     weights |= {name: min(weights[name], _LEAST[name]) for name in CHECKS if name in weights}
     return Combiner(
-        round((biases[places] @ strict / strict.sum()).item(), 3),
+        round((biases @ strict / strict.sum()).item(), 3),
         {name: round(weight, 3) for name, weight in weights.items() if abs(weight) >= 0.005},
         round(torch.as_tensor(sharpness()).item(), 2),
     )
+
+
+def lengthened(documents: Signals) -> Signals:
+    """Each with the claims of three sound ones added."""
+    sound = [each for label, each in zip(*documents, strict=True) if label]
+    chance, joined = random.Random(0), []
+    for own in documents.claims:
+        claims = [*own, *chain(*chance.sample(sound, 3))]
+        length = math.log(len(claims) / 2)
+        joined.append([each | {"length": counted_length(each, length)} for each in claims])
+    return Signals(documents.labels, joined)
+
+
+def allowing_for_length(combiner: Combiner, documents: Signals) -> Combiner:
+    """The documents are all of about one length, so the allowance is fitted on longer ones.
+
+    It leaves a text of their own length as it was.
+    """
+    usual, longer = np.mean([own[0]["length"] for own in documents.claims]), lengthened(documents)
+
+    def allowing(weight: float) -> Combiner:
+        bias = round(float(combiner.bias - weight * usual), 3)
+        return replace(combiner, bias=bias, weights={**combiner.weights, "length": weight})
+
+    def loss(tried: Combiner) -> float:
+        each = _Tensors.of(longer, list(tried.weights))
+        odds = each.pooled(torch.tensor(list(tried.weights.values())), tried.sharpness) + tried.bias
+        return functional.binary_cross_entropy_with_logits(odds, each.labels).item()
+
+    return min((allowing(tenths / 10) for tenths in range(16)), key=loss)
 
 
 def figures(combiner: Combiner, measured: Signals) -> tuple[float, float, float]:
@@ -252,8 +266,12 @@ def main() -> None:
                 f"  mean AUC {left_out_in_turn(measured, signs, mean=kind == 'gist'):.4f}",
                 flush=True,
             )
-            fitted = asdict(fit(measured, signs, mean=kind == "gist"))
-            shipped.setdefault(name, {})[kind] = fitted | {"marks_from": _MARKS_FROM.get(kind, 0.0)}
+            fitted = fit(measured, signs, mean=kind == "gist")
+            if kind == "passages":
+                documents = measured.get("documents") or measured["other documents"]
+                fitted = allowing_for_length(fitted, documents)
+            fitted = replace(fitted, marks_from=_MARKS_FROM.get(kind, 0.0))
+            shipped.setdefault(name, {})[kind] = asdict(fitted)
         if not arguments.without:
             COMBINERS.write_text(json.dumps(shipped, indent=1) + "\n", "utf-8")
 

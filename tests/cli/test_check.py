@@ -35,7 +35,7 @@ def test_the_exit_code_is_the_decision(command, candidate, code, decision):
     ]
 
 
-def test_the_evidence_is_coloured_or_else_bracketed(command, monkeypatch):
+def test_the_evidence_is_coloured_or_else_bracketed(command, parasift_cli, monkeypatch):
     arguments = ("check", SOURCE, WRONG, "--model", "lexical")
     plain = command(*arguments).stdout
     assert "[410,000]" in plain
@@ -43,7 +43,7 @@ def test_the_evidence_is_coloured_or_else_bracketed(command, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    assert "\x1b[1;4;31m410,000\x1b[0m" in command(*arguments).stdout
+    assert "\x1b[1;4;31m410,000\x1b[0m" in parasift_cli(*arguments).stdout
 
 
 def test_users_text_stays_text(command):

@@ -8,6 +8,8 @@ from parasift.text.span import Span
 
 # The weight of a finding that leaves no doubt, whatever any model says.
 CERTAIN = 14.0
+# A finding this heavy names a fault, whatever the model makes of the claim.
+STRONG = 4.0
 
 
 @dataclass(slots=True)

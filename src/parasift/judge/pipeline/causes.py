@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from parasift.judge.findings import Finding
+from parasift.judge.findings import STRONG, Finding
 from parasift.judge.pipeline.align import AlignedClaim
 from parasift.judge.scorers.scorer import ClaimScore, Mark
 from parasift.judge.signals.overlap import novel_spans
 
-# A finding this heavy names a fault, whatever the model makes of the claim.
-_STRONG = 4.0
 # Beside a claim's surest mark, one of another kind must be this sure to be a second fault.
 _SECOND_FAULT = 1.5
 _ONE_SIDED = ("adds", "omits")
@@ -71,8 +69,8 @@ def _agrees(finding: Finding, marks: Sequence[Mark], theirs: Sequence[Mark]) -> 
     here = any(mark.span.overlaps(span) for mark in marks for span in finding.candidate)
     there = any(mark.span.overlaps(span) for mark in theirs for span in finding.source)
     if finding.reason in _ONE_SIDED:  # Such as a hedge that was lost.
-        return finding.weight >= _STRONG - 1 and (here or there)
-    if finding.weight >= _STRONG:
+        return finding.weight >= STRONG - 1 and (here or there)
+    if finding.weight >= STRONG:
         return here or there or not finding.candidate or finding.reason in ("roles", "negation")
     return (here or there) and (finding.weight > 1 or finding.reason == "negation")
 
@@ -89,13 +87,13 @@ def _kind(claim: AlignedClaim, mark: Mark, counterpart: Mark | None) -> str:
 
 def _of_findings(claim: AlignedClaim, cause: str | None, *, conflicts: bool) -> list[Finding]:
     """For a model that marks no words."""
-    least = 0 if cause and conflicts else 1 if conflicts else _STRONG
+    least = 0 if cause and conflicts else 1 if conflicts else STRONG
     named = [
         each for each in claim.findings if each.reason not in _ONE_SIDED and each.weight > least
     ]
     one_sided = [each for each in claim.findings if each.reason in _ONE_SIDED]
     if named:
-        return named + [each for each in one_sided if each.weight >= _STRONG]
+        return named + [each for each in one_sided if each.weight >= STRONG]
     novel = [span for span in novel_spans(claim.support) if span.overlaps(claim.span)]
     reason = cause if cause and conflicts and cause != "unrelated" else "adds"
     return [*one_sided, Finding(reason, [], novel or [claim.span], weight=0)]

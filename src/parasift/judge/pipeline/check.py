@@ -1,11 +1,11 @@
 """Step 3: what the rules find for certain, and the signals that the combiner will weigh."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from parasift.cancellation import checkpoint
 from parasift.features.alignment import Support
-from parasift.judge.findings import CERTAIN, Finding
+from parasift.judge.findings import CERTAIN, STRONG, Finding
 from parasift.judge.pipeline.align import AlignedClaim
 from parasift.judge.pipeline.circumstances import restated
 from parasift.judge.pipeline.prepare import PreparedPair
@@ -32,6 +32,8 @@ CHECKS = (
 )
 # Two languages share next to no words, so a translation is given the overlap of a usual rewrite.
 _TRANSLATED = {"words": 0.7, "pairs": 0.35}
+# As logarithms of the number of a text's claims.
+_USUAL_LENGTH, _LONGEST = math.log(6), math.log(30)
 
 
 def check_pair(
@@ -70,7 +72,9 @@ def check_pair(
             continue
         overlap = {"words": coverage(support), "pairs": shared_pairs(support)}
         for claim in sharing:
-            claim.signals |= {"length": length} | (_TRANSLATED if pair.is_translated else overlap)
+            claim.signals |= {"length": counted_length({}, length)} | (
+                _TRANSLATED if pair.is_translated else overlap
+            )
         if not pair.is_english:
             continue
         for name, finding in _findings(
@@ -80,9 +84,19 @@ def check_pair(
             owner.findings.append(finding)
             if finding.weight < CERTAIN:
                 owner.signals[name] = max(owner.signals.get(name, 0), finding.weight)
+                owner.signals["length"] = counted_length(owner.signals, length)
             elif task.strict:
                 faults.append(finding if owner.side == "candidate" else finding.reversed())
     return faults
+
+
+def counted_length(signals: Mapping[str, float], length: float) -> float:
+    """The allowance for a long text is for chance doubts, which a strong finding is not.
+
+    It stops growing at the longest texts that it was fitted on, or it would hide any fault.
+    """
+    is_strong = any(signals.get(name, 0) >= STRONG for name in CHECKS)
+    return min(length, _USUAL_LENGTH if is_strong else _LONGEST)
 
 
 def work_out(pair: PreparedPair, claims: Sequence[AlignedClaim]) -> None:

@@ -20,8 +20,8 @@ _NUMBERED = re.compile(
     r"\b(?:[A-Z][a-z]+\.?|phase|type|stage|grade|class|part|chapter|volume) ([XVI]{2,7})\b"
 )
 # Summer time counts as its zone's standard time, as people write either all year.
-_ZONES = ("ET|E[SD]T|Eastern", "CT|C[SD]T|Central(?! E)", "MT|M[SD]T|Mountain", "PT|P[SD]T|Pacific")
-_ZONES += ("UTC|GMT", "BST", "CES?T|Central European", "IST", "JST", "AE[SD]T")
+_ZONES = ["ET|E[SD]T|Eastern", "CT|C[SD]T|Central(?! E)", "MT|M[SD]T|Mountain", "PT|P[SD]T|Pacific"]
+_ZONES += ["UTC|GMT", "BST", "CES?T|Central European", "IST", "JST", "AE[SD]T"]
 _ZONE = re.compile(
     r"(?:\d|[apAP]\.?[mM]\.?|noon|midnight) \(?"
     rf"(?P<zone>(?:({')|('.join(_ZONES)}))"
