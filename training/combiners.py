@@ -24,7 +24,7 @@ from corpora import Row
 from sklearn.metrics import roc_auc_score
 from torch.nn import functional
 
-from parasift.judge.pipeline.check import CHECKS, counted_length
+from parasift.judge.pipeline.check import CHECKS, extra_length
 from parasift.judge.pipeline.combine import COMBINERS, Combiner
 from parasift.judge.pipeline.prepare import PreparedPair, prepare_many
 from parasift.judge.pipeline.score import ClaimAssessor
@@ -198,20 +198,16 @@ def lengthened(documents: Signals) -> Signals:
     for own in documents.claims:
         claims = [*own, *chain(*chance.sample(sound, 3))]
         length = math.log(len(claims) / 2)
-        joined.append([each | {"length": counted_length(each, length)} for each in claims])
+        joined.append([each | {"extra_length": extra_length(each, length)} for each in claims])
     return Signals(documents.labels, joined)
 
 
 def allowing_for_length(combiner: Combiner, documents: Signals) -> Combiner:
-    """The documents are all of about one length, so the allowance is fitted on longer ones.
-
-    It leaves a text of their own length as it was.
-    """
-    usual, longer = np.mean([own[0]["length"] for own in documents.claims]), lengthened(documents)
+    """The documents are all of about one length, so the allowance is fitted on longer ones."""
+    longer = lengthened(documents)
 
     def allowing(weight: float) -> Combiner:
-        bias = round(float(combiner.bias - weight * usual), 3)
-        return replace(combiner, bias=bias, weights={**combiner.weights, "length": weight})
+        return replace(combiner, weights={**combiner.weights, "extra_length": weight})
 
     def loss(tried: Combiner) -> float:
         each = _Tensors.of(longer, list(tried.weights))

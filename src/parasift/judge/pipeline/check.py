@@ -62,6 +62,7 @@ def check_pair(
     work_out(pair, claims)
     mentions = {id(text): Mentions(text.whole, is_name) for text in (pair.source, pair.candidate)}
     length = math.log(max(1, sum(not claim.is_quoted for claim in claims) / (1 + task.both_ways)))
+    lengths = {"length": length, "extra_length": extra_length({}, length)}
     by_support: dict[Support, list[AlignedClaim]] = {}
     for claim in claims:
         by_support.setdefault(claim.support, []).append(claim)
@@ -72,9 +73,7 @@ def check_pair(
             continue
         overlap = {"words": coverage(support), "pairs": shared_pairs(support)}
         for claim in sharing:
-            claim.signals |= {"length": counted_length({}, length)} | (
-                _TRANSLATED if pair.is_translated else overlap
-            )
+            claim.signals |= lengths | (_TRANSLATED if pair.is_translated else overlap)
         if not pair.is_english:
             continue
         for name, finding in _findings(
@@ -84,19 +83,20 @@ def check_pair(
             owner.findings.append(finding)
             if finding.weight < CERTAIN:
                 owner.signals[name] = max(owner.signals.get(name, 0), finding.weight)
-                owner.signals["length"] = counted_length(owner.signals, length)
+                owner.signals["extra_length"] = extra_length(owner.signals, length)
             elif task.strict:
                 faults.append(finding if owner.side == "candidate" else finding.reversed())
     return faults
 
 
-def counted_length(signals: Mapping[str, float], length: float) -> float:
-    """The allowance for a long text is for chance doubts, which a strong finding is not.
+def extra_length(signals: Mapping[str, float], length: float) -> float:
+    """A long text is allowed its chance doubts by this, but a strong finding is no such doubt.
 
     It stops growing at the longest texts that it was fitted on, or it would hide any fault.
     """
-    is_strong = any(signals.get(name, 0) >= STRONG for name in CHECKS)
-    return min(length, _USUAL_LENGTH if is_strong else _LONGEST)
+    if any(signals.get(name, 0) >= STRONG for name in CHECKS):
+        return 0.0
+    return max(min(length, _LONGEST) - _USUAL_LENGTH, 0.0)
 
 
 def work_out(pair: PreparedPair, claims: Sequence[AlignedClaim]) -> None:
