@@ -3,7 +3,7 @@
     python training/adapters.py CORPORA [small] [base] [large] [multilingual] [--all-data]
 
 It needs torch and WordNet, takes a GPU if there is one, and resumes after a kill. Each recipe takes
-one to three hours on one core. `--all-data` trains every layer on all of the examples instead,
+one to four hours on one core. `--all-data` trains every layer on all of the examples instead,
 which is some ten times as much, and wants a GPU. The examples of each corpus are kept in the work
 folder, so delete them after a change in how windows are made. Run `combiners.py` afterwards.
 """
