@@ -1,9 +1,9 @@
 """Two documents, each with its words weighed against the other's."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from scipy.sparse import csr_array
 
 from parasift.reuse.reading.nearest import as_units
 from parasift.reuse.reading.prose import Ints, Prose, runs_of
+
+_RANGES_KEPT = 16
 
 
 class PassagePair(NamedTuple):
@@ -68,11 +70,13 @@ class Side:
     def words(self, sentences: range) -> Ints:
         return self.prose.words[self.prose.words_in(sentences)]
 
-    def stems_in(self, sentences: range) -> set[int]:
-        return _columns(self.stems, sentences)
+    @cached_property
+    def stems_in(self) -> Callable[[range], set[int]]:
+        return lru_cache(_RANGES_KEPT)(partial(_columns, self.stems))
 
-    def pairs_in(self, sentences: range) -> set[int]:
-        return _columns(self.pairs, sentences)
+    @cached_property
+    def pairs_in(self) -> Callable[[range], set[int]]:
+        return lru_cache(_RANGES_KEPT)(partial(_columns, self.pairs))
 
     def sentence(self, number: int) -> Sentence:
         """Kept, as moving a passage's edges asks for the same ones again and again."""

@@ -69,7 +69,7 @@ def _by_vectors(connection: sqlite3.Connection, ours: Vectors) -> dict[int, floa
     documents: Ints = np.empty((len(ours), 0), np.int64)
     cosines: Floats = np.empty((len(ours), 0))
     for owners, theirs in _blocks(connection):
-        rows, found = nearest(ours, theirs, _NEIGHBOURS)
+        rows, found = nearest(ours, theirs, _NEIGHBOURS, _LEAST_COSINE)
         documents, cosines = np.hstack([documents, owners[rows]]), np.hstack([cosines, found])
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :_NEIGHBOURS]
         documents = np.take_along_axis(documents, best, axis=1)
