@@ -360,3 +360,17 @@ def test_a_false_premise_in_the_first_person_is_no_evidence(faithful, question, 
 def test_a_number_that_only_happens_to_fit_is_a_fault(faithful, lexical, source, question, answer):
     for judge in (faithful, lexical):
         assert not judge.check(source, answer, question=question)
+
+
+@pytest.mark.parametrize(
+    ("days", "answer", "passes"),
+    [
+        (12, "Since you got it 12 days ago, you can return it for a full refund.", True),
+        (45, "Since you got it 45 days ago, you can return it for a full refund.", False),
+        (45, "You can return it for a full refund.", False),
+        (45, "You can return unused items within 30 days of delivery.", True),
+    ],
+)
+def test_the_askers_case_is_held_to_the_sources_limit(faithful, days, answer, passes):
+    question = f"I got my lamp {days} days ago and haven't used it. Can I return it?"
+    assert bool(faithful.check(SHOP, answer, question=question)) == passes

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from parasift.cancellation import checkpoint
 from parasift.features.alignment import Support
@@ -15,6 +16,7 @@ from parasift.judge.rules.slots import check_slots
 from parasift.judge.rules.symbols import check_symbols
 from parasift.judge.rules.worked_out import find_worked_out
 from parasift.judge.rules.wrappers import check_refusal
+from parasift.judge.signals.limits import check_limits
 from parasift.judge.signals.names import Mentions, NameTest, check_names
 from parasift.judge.signals.negation import check_negation
 from parasift.judge.signals.opposites import check_opposites
@@ -128,6 +130,9 @@ def _findings(
             + restated(pair.circumstances, support.claim),
         )
     }
+    if pair.circumstances:
+        focus = [claim.other.sentences[at] for at in claim.other.positions(support.focus)]
+        found["numbers"] = chain(found["numbers"], check_limits(support, focus, pair.circumstances))
     if not repeats(support):
         found |= {
             "negation": check_negation(support),

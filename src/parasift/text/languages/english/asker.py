@@ -4,6 +4,7 @@ import re
 
 from parasift.text.languages.english.grammar import AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS
 from parasift.text.word_set import word_set
+from parasift.text.words import stem_set
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _SENTENCE = re.compile(r"((?:[^.?!;\n]|\.(?=\w))+)(\??)")
@@ -33,6 +34,11 @@ _YOU |= {"myself": "yourself", "ourselves": "yourselves"}
 _ME = re.compile(rf"\b(?!(?-i:US))(?:{'|'.join(sorted(_YOU, reverse=True))})\b", _FLAGS)
 # How an answer brings in the asker's case: "With seven years of service,".
 RESTATING = re.compile(r"(?:since|as|because|with|at|given|if|for)\b(?:[^,]|,\d)+", _FLAGS)
+# How it says that the case doesn't meet a limit.
+OUTSIDE = stem_set(
+    "exceed past outside beyond over above under below too short miss expire unfortunately only "
+    "instead wait until more less ineligible"
+)
 
 
 def about_asker(question: str) -> list[str]:
