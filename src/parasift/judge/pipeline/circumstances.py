@@ -36,7 +36,8 @@ def _words(passage: Passage) -> set[str]:
 
 
 def _next_word(quantity: Quantity, passage: Passage) -> str:
-    return passage.text[quantity.span.end :][:20].strip(" .").partition(" ")[0].rstrip(",.")
+    end = quantity.span.end
+    return passage.text[end : end + 20].strip(" .").partition(" ")[0].rstrip(",.")
 
 
 def _is_settled(told: Passage, source: PreparedText) -> bool:

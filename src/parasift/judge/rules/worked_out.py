@@ -110,7 +110,8 @@ def _moment(
 ) -> Derivation | None:
     """Not from a date that the claim has only put another in the place of."""
     claim, focus = support.claim, support.focus
-    others = [each for each in focus.quantities if _lead(each, focus) != _lead(claimed, claim)]
+    lead = _lead(claimed, claim)
+    others = [each for each in focus.quantities if _lead(each, focus) != lead]
     operands = [*given, *others, *filter(known.cover, claim.quantities)]
     earlier = not _WORDS.EARLIER.isdisjoint(claim.stems | focus.stems)
     return derive_moment(claimed, [*{e.readings: e for e in operands}.values()], earlier=earlier)

@@ -91,7 +91,7 @@ def find_moments(text: str, cased: str, cues: frozenset[str]) -> Iterator[Quanti
 
     `text` is `cased` in lower case.
     """
-    yield from find_notations(text, cased)
+    yield from find_notations(text, cased, cues)
     yield from find_digit_dates(text)
     for match in _MILITARY_TIME.finditer(text):
         minutes = 60 * int(match[1]) + int(match[2])

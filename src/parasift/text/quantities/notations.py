@@ -36,17 +36,16 @@ _PART_OF_YEAR = re.compile(
 )
 _PHONE = re.compile(r"(?<![\w.-])(?:\+?1[-. ])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}\b")
 
-NOTATION_CUES = frozenset(map(str.lower, _ROMAN)) | word_set(
-    "noon midnight bid tid qid d quarter half"
-)
+_ROMAN_CUES, _PART_CUES = frozenset(map(str.lower, _ROMAN)), word_set("quarter half")
+NOTATION_CUES = _ROMAN_CUES | _PART_CUES | word_set("noon midnight bid tid qid d")
 
 
-def find_notations(text: str, cased: str) -> Iterator[Quantity]:
+def find_notations(text: str, cased: str, cues: frozenset[str]) -> Iterator[Quantity]:
     """`text` is `cased` in lower case."""
     for match in _PHONE.finditer(text):
         digits = "".join(filter(str.isdecimal, match[0]))[-10:]
         yield Quantity(Span(*match.span()), (Amount(f"{CODE} {digits}", 0, NO_FIGURE),))
-    for match in _NUMBERED.finditer(cased):
+    for match in _NUMBERED.finditer(cased) if cues & _ROMAN_CUES else ():
         if number := _ROMAN.get(match[1]):  # "IV" is a drip too.
             count = Amount(COUNT, number, number)
             yield Quantity(Span(*match.span(1)), (count,), incidental=match[1] == "IV")
@@ -54,10 +53,13 @@ def find_notations(text: str, cased: str) -> Iterator[Quantity]:
         zone = Amount("time zone", [*map(bool, match.groups()[1:])].index(True), NO_FIGURE)
         yield Quantity(Span(*match.span("zone")), (zone,), incidental=True)
     for match in _DOSES.finditer(cased):
-        times = "btq".index((match[1] or match[2] or "b").lower()) + 2
-        dose = Unit(INTERVAL, 3600).amount(int(match[3])) if match[3] else _A_DAY.amount(times)
+        if match[3]:
+            dose = Unit(INTERVAL, 3600).amount(int(match[3]))
+        else:
+            dose = _A_DAY.amount("btq".index((match[1] or match[2]).lower()) + 2)
         yield Quantity(Span(*match.span()), (dose,))
-    for match in _PART_OF_YEAR.finditer(text):  # As "Q3" and "H1" are read.
+    # These are read as "Q3" and "H1" are.
+    for match in _PART_OF_YEAR.finditer(text) if cues & _PART_CUES else ():
         number = _NTH.index(match[1]) % 4 + 1
         part = Amount(f"{LABEL} {match[2][0]}", number, number)
         yield Quantity(Span(*match.span()), (part,), incidental=number < 3)
