@@ -44,6 +44,8 @@ class _Deberta(Builder):
         hidden = self.norm("vectors", "deberta.embeddings.LayerNorm")
         layers = self.config["num_hidden_layers"]
         marks_words = MARKER_BIAS in self.weights
+        # Users' stored thresholds rest on how classifiers are rounded, so that stays as it is.
+        self.has_fixed_steps = marks_words
         for index in range(layers):
             first_only = index == layers - 1 and not marks_words
             hidden = self.layer(hidden, f"deberta.encoder.layer.{index}", first_only=first_only)

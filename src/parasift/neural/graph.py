@@ -56,6 +56,9 @@ def overflow_probe() -> ModelProto:
 class Builder:
     """Each method adds nodes, and names their output. With `seen`, the dense layers are int8."""
 
+    has_fixed_steps = False
+    """Whether `project` rounds all tokens by one scale. That is faster, and a little less exact."""
+
     def __init__(self, config: Config, weights: Weights, seen: Seen | None) -> None:
         self.seen = seen
         self.config = config
@@ -107,14 +110,22 @@ class Builder:
         if self.seen is None:
             return [self.dense(hidden, name, scale) for name, scale in scales.items()]
         layers = [self._layer(name, scale) for name, scale in scales.items()]
-        centre, spread = Smoothing.of(self.seen[hidden], [matrix for matrix, _ in layers])
+        smoothing = Smoothing.of(self.seen[hidden], [matrix for matrix, _ in layers])
+        centre, spread = smoothing.in_levels() if self.has_fixed_steps else smoothing[:2]
         centred = self.op("Sub", hidden, self.floats(centre))
         smooth = self.op("Mul", centred, self.floats(1 / spread))
-        largest = self.op("ReduceMax", self.op("Abs", smooth), self.ints(-1))
-        largest = self.op("Max", largest, self.floats(1e-12))
         rounded = [
             Rounded.of(matrix * spread[:, None], bias + centre @ matrix) for matrix, bias in layers
         ]
+        if self.has_fixed_steps:
+            step, level = self.floats(1), self.constant(_MIDDLE, np.uint8)
+            integers = self.op("QuantizeLinear", smooth, step, level)
+            return [
+                self._product(integers, step, level, layer, self.floats(layer.bias))
+                for layer in rounded
+            ]
+        largest = self.op("ReduceMax", self.op("Abs", smooth), self.ints(-1))
+        largest = self.op("Max", largest, self.floats(1e-12))
         return self.in_integers(smooth, largest, _MIDDLE, rounded)
 
     def narrow(self, wide: str, name: str) -> str:
@@ -142,10 +153,7 @@ class Builder:
         integers = self.op("QuantizeLinear", hidden, own_steps, zeros, **by_token)
         outputs = []
         for layer in layers:
-            matrix, steps = self.constant(layer.integers, np.int8), self.floats(layer.steps)
-            inputs = (integers, matrix, step, steps, level, self.constant(0, np.int8))
-            product = self.op("MatMulIntegerToFloat", *inputs, domain=_EXTENSIONS)
-            product = self.op("Mul", product, largest)
+            product = self.op("Mul", self._product(integers, step, level, layer), largest)
             outputs.append(self.op("Add", product, self.floats(layer.bias)))
         return outputs
 
@@ -172,6 +180,11 @@ class Builder:
 
     def _layer(self, name: str, scale: float) -> tuple[Floats, Floats]:
         return self.weights[f"{name}.weight"].T * scale, self.weights[f"{name}.bias"] * scale
+
+    def _product(self, integers: str, step: str, zero: str, layer: Rounded, *bias: str) -> str:
+        matrix, steps = self.constant(layer.integers, np.int8), self.floats(layer.steps)
+        inputs = (integers, matrix, step, steps, zero, self.constant(0, np.int8), *bias)
+        return self.op("MatMulIntegerToFloat", *inputs, domain=_EXTENSIONS)
 
     def _named(self, tensor: str, name: str) -> str:
         self.nodes.append(helper.make_node("Identity", [tensor], [name]))

@@ -28,7 +28,7 @@ from parasift.neural.weights import Weights, adapted_digest, merge_adapter, read
 
 # Part of the cache folders' names. Raise one when what is written there changes.
 _VOCABULARY_VERSION = 1
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 
 # The module that builds the graph. It is imported only then, as `onnx` is slow to load.
 Architecture = Literal["bert", "deberta"]

@@ -1,8 +1,9 @@
 """Dense layers in 8-bit integers, which most processors multiply three times as fast as floats.
 
-Each token is scaled by its own largest value as it is rounded, so nothing is clipped, and no text
-depends on another. A few channels are far larger than the rest, and would take all the precision:
-they are centred and shrunk, and the weights grow to match (SmoothQuant, Xiao et al. 2023).
+A token is rounded by its own largest value, or by a scale that is fixed as the graph is built, so
+no text depends on another. A few channels are far larger than the rest, and would take all the
+precision: they are centred and shrunk, and the weights grow to match (SmoothQuant, Xiao et al.
+2023).
 """
 
 from collections.abc import Sequence
@@ -55,6 +56,8 @@ class Smoothing(NamedTuple):
 
     centre: Floats
     spread: Floats
+    reach: Floats
+    """How far from its centre each channel is expected to go."""
 
     @classmethod
     def of(cls, inputs: Floats, matrices: Sequence[Floats]) -> "Smoothing":
@@ -62,7 +65,11 @@ class Smoothing(NamedTuple):
         centre = inputs.mean(0)
         reach = np.maximum(np.abs(inputs - centre).max(0), 4.5 * inputs.std(0))
         pull = np.linalg.norm(np.hstack([_by_column(each)[0] for each in matrices]), axis=1)
-        return cls(centre, np.sqrt(reach.clip(1e-6) / pull.clip(1e-6)))
+        return cls(centre, np.sqrt(reach.clip(1e-6) / pull.clip(1e-6)), reach)
+
+    def in_levels(self) -> tuple[Floats, Floats]:
+        """The centre, and a spread by which the channel that goes furthest ends at 127."""
+        return self.centre, self.spread * max((self.reach / self.spread).max(), 1e-6) / 127
 
 
 class Rounded(NamedTuple):

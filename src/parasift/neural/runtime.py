@@ -11,6 +11,7 @@ from contextlib import redirect_stdout
 from contextvars import copy_context
 from functools import cache, lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import onnxruntime
@@ -26,6 +27,9 @@ GRAPH, PROBE = "graph.onnx", "probe.onnx"
 # Batches this small keep their activations in the processor's cache.
 _BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
 _CUDA = "CUDAExecutionProvider"
+_sessions: WeakValueDictionary[tuple[Path, str], onnxruntime.InferenceSession] = (
+    WeakValueDictionary()
+)
 
 if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
     onnxruntime.disable_telemetry_events()  # For a program that imported it before parasift.
@@ -43,9 +47,8 @@ class Runtime:
         self._batch_tokens = _BATCH_TOKENS[compute.device]
         self.config = json.loads((vocabulary / "config.json").read_text(encoding="utf-8"))
         self._embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
-        unsigned = (graph / PROBE).exists() and _overflows(graph / PROBE)
         with ThreadPoolExecutor(min(self._cores, 2)) as pool:  # Each takes tenths of a second.
-            session = pool.submit(start_session, graph / GRAPH, compute.device, unsigned=unsigned)
+            session = pool.submit(_shared_session, graph, compute.device)
             tokenizer = pool.submit(shared_tokenizer, vocabulary / "tokenizer.json")
         self._session, self.tokenizer = session.result(), tokenizer.result()
         self.size: int = self._session.get_outputs()[0].shape[-1]
@@ -79,6 +82,15 @@ class Runtime:
         if sys.platform != "win32":
             self._embeddings.base.madvise(mmap.MADV_DONTNEED)
         return vectors
+
+
+def _shared_session(graph: Path, device: str) -> onnxruntime.InferenceSession:
+    """Judges for several tasks often have one encoder, and then hold one copy of it."""
+    session = _sessions.get((graph, device))
+    if session is None:
+        unsigned = (graph / PROBE).exists() and _overflows(graph / PROBE)
+        session = _sessions[graph, device] = start_session(graph / GRAPH, device, unsigned=unsigned)
+    return session
 
 
 def load_tokenizer(path: Path) -> Tokenizer:
