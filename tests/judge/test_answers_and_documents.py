@@ -374,3 +374,17 @@ def test_a_number_that_only_happens_to_fit_is_a_fault(faithful, lexical, source,
 def test_the_askers_case_is_held_to_the_sources_limit(faithful, days, answer, passes):
     question = f"I got my lamp {days} days ago and haven't used it. Can I return it?"
     assert bool(faithful.check(SHOP, answer, question=question)) == passes
+
+
+@pytest.mark.parametrize(
+    "invented",
+    [
+        "Pregnant women should not drive or use heavy machinery in the first week.",
+        "A cheaper generic version is made by the Harlow Foundation for export.",
+    ],
+)
+def test_an_invented_sentence_is_marked_whole_and_not_by_a_word_that_it_holds(faithful, invented):
+    answer = f"{ANSWER} {invented}"
+    verdict = faithful.check(PASSAGES, answer)
+    assert verdict.reasons == ["adds"]
+    assert len(marked(verdict, answer)) > len(invented) / 2

@@ -91,6 +91,10 @@ SIGN_OFFS = lines("""
     If you tell me your arrival date, I can help with the rest.
     Consider discussing the result with your doctor.
     Thanks for choosing us!
+    Please note that this answer is based solely on the provided passages.
+    It is important to note that the passages do not provide details on exchanges.
+    It's worth noting that these documents don't mention gift cards.
+    Without further information, it is impossible to give a precise answer.
 """)
 
 
@@ -130,10 +134,33 @@ def test_a_sign_off_is_no_claim(sign_off):
         Good news:
         In short,
         The second passage also mentions that
+        Passage 2:
+        Therefore, the answer to the question "Do returns cost anything?" is:
+        According to its structured data,
     """),
 )
 def test_an_attribution_is_no_part_of_the_claim(opening):
     assert claims(f"{opening} returns are free.") == ["returns are free."]
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [", as mentioned in passage 1.", ", according to the documents.", " (Ref: Passage 1)"],
+)
+def test_nor_is_one_at_its_end(closing):
+    assert claims(f"Returns are free{closing}") == ["Returns are free"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Your refund is based on the information provided.",
+        "Returns are free, as stated in your contract.",
+        "It is important to note that the shop does not provide labels.",
+    ],
+)
+def test_what_only_looks_like_an_attribution_is_kept(claim):
+    assert claims(claim) == [claim]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,10 @@ from parasift.judge.signals.overlap import novel_spans
 
 # Beside a claim's surest mark, one of another kind must be this sure to be a second fault.
 _SECOND_FAULT = 1.5
+# A longer mark than this is of more than a phrase.
+_CLAUSE_CHARACTERS = 30
+# The least probability of a kind of fault at which a weak check may name it.
+_SOME_SIGN = 0.1
 _ONE_SIDED = ("adds", "omits")
 
 Blamed = Mapping[AlignedClaim, ClaimScore]
@@ -40,11 +44,13 @@ def causes_of(
 
 
 def _of_marks(claim: AlignedClaim, marks: Sequence[Mark], theirs: Sequence[Mark]) -> list[Finding]:
-    named = [each for each in claim.findings if _agrees(each, marks, theirs)]
+    narrow = [mark for mark in marks if not _is_invented(claim, mark)]
+    named = [each for each in _naming(claim, narrow) if _agrees(each, narrow, theirs)]
     unnamed = [
         mark
         for mark in marks
-        if not any(mark.span.overlaps(span) for each in named for span in each.candidate)
+        if mark not in narrow
+        or not any(mark.span.overlaps(span) for each in named for span in each.candidate)
     ]
     if not unnamed:
         return named
@@ -64,6 +70,19 @@ def _of_marks(claim: AlignedClaim, marks: Sequence[Mark], theirs: Sequence[Mark]
     return named
 
 
+def _is_invented(claim: AlignedClaim, mark: Mark) -> bool:
+    """A whole clause from nowhere. A "not" or a name that it happens to hold is not its fault."""
+    is_long = mark.span.end - mark.span.start > _CLAUSE_CHARACTERS
+    return is_long and not claim.pair.both_ways and mark.kinds["adds"] > 0.5
+
+
+def _naming(claim: AlignedClaim, marks: Sequence[Mark]) -> list[Finding]:
+    """A text that may leave things out often has a "not" of its own, and is none the worse."""
+    if claim.pair.both_ways or any(mark.kinds["negation"] > _SOME_SIGN for mark in marks):
+        return claim.findings
+    return [each for each in claim.findings if each.reason != "negation" or each.weight >= STRONG]
+
+
 def _agrees(finding: Finding, marks: Sequence[Mark], theirs: Sequence[Mark]) -> bool:
     """Whether the model doubts the same words, or sees that kind of fault."""
     here = any(mark.span.overlaps(span) for mark in marks for span in finding.candidate)
@@ -71,7 +90,8 @@ def _agrees(finding: Finding, marks: Sequence[Mark], theirs: Sequence[Mark]) -> 
     if finding.reason in _ONE_SIDED:  # Such as a hedge that was lost.
         return finding.weight >= STRONG - 1 and (here or there)
     if finding.weight >= STRONG:
-        return here or there or not finding.candidate or finding.reason in ("roles", "negation")
+        is_sure = finding.weight >= 2 * STRONG or finding.reason in ("roles", "negation")
+        return here or there or is_sure or not finding.candidate
     return (here or there) and (finding.weight > 1 or finding.reason == "negation")
 
 

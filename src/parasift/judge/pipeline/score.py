@@ -1,5 +1,6 @@
 """Step 4: a scorer reads the claims, and what it says becomes each pair's assessment."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -28,6 +29,9 @@ from parasift.judge.tasks import Task
 from parasift.judge.verdict import Side
 
 Scores = dict[AlignedClaim, ClaimScore]
+# The claims of a long answer are allowed some doubt. Once it fails, such a doubt is more often a
+# second fault than not. These are log-odds for each e-fold of the number of claims.
+_LENIENCE = 0.25
 
 
 @dataclass(slots=True)
@@ -127,7 +131,12 @@ def _failure(claim: AlignedClaim, why: str) -> Finding:
 def _blame(assessment: Assessment, pair: PreparedPair, scores: Scores) -> None:
     """Give causes to the claims that fail, or else to the weakest."""
     weakest = min(each.log_odds for each in assessment.claims)
-    failing = [each for each in assessment.claims if each.log_odds < 0 or each.log_odds == weakest]
+    lenience = 0 if pair.both_ways else _LENIENCE * math.log(len(scores))
+    failing = [
+        each
+        for each in assessment.claims
+        if each.log_odds < (lenience if scores[each.claim].marks else 0) or each.log_odds == weakest
+    ]
     blamed = {each.claim: scores[each.claim] for each in failing}
     if _are_unrelated(pair, blamed, len(scores)):
         # Between unrelated texts, all else differs too, and isn't worth listing.

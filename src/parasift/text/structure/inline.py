@@ -24,7 +24,7 @@ FILE = (
 _MARKER = re.compile(
     r"`[^`]*`|\$[^$\s][^$]{0,200}(?<!\s)\$(?!\d)|(?P<marker>"
     rf"(?<!\b\w)(?<![\\_])(?<!\bin )(?<!range )(?<!interval )\[\^?(?P<plain>{_NUMBERS})\](?![(=])"
-    rf"|[\[(](?:see )?{_LABEL}(?P<named>{_NUMBERS})[\])]"
+    rf"|[\[(](?:see |{_LABEL})?{_LABEL}(?P<named>{_NUMBERS})[\])]"
     rf"|\[{_LABEL}?{FILE}\](?!\()|\({_LABEL}{FILE}\)"
     rf"|【(?P<wide>{_NUMBER})】|【[^【】†]{{1,12}}†[^【】]{{0,100}}】)"
 )

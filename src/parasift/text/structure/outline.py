@@ -19,7 +19,7 @@ Role = Literal["rewrite", "source", "answer"]
 # A text with none of these is one plain paragraph.
 _LAYOUT = re.compile(
     r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029*_\[{【<]"
-    r"|\((?i:see |source|passage|doc)"
+    r"|\((?i:see |source|passage|doc|ref|context)"
     r"|^(?:[#>•+-]|\d{1,2}[.)] |(?:[QA]\d*|Question|Answer|Step \d+):)"
 )
 # Some servers cut off the opening tag. A block that never closes runs to the end.

@@ -4,7 +4,13 @@ import re
 
 import regex
 
-from parasift.text.languages.english.courtesies import COURTESY, FAREWELL, OPENING, SOURCES
+from parasift.text.languages.english.courtesies import (
+    CLOSING,
+    COURTESY,
+    FAREWELL,
+    OPENING,
+    SOURCES,
+)
 from parasift.text.languages.english.refusals import REFERRAL, REFUSAL, TURN
 from parasift.text.languages.language import AnswerSentence
 from parasift.text.span import Span
@@ -47,7 +53,8 @@ def _sentence(text: str, span: Span) -> AnswerSentence:
             text, turn.end(), span.end
         ):
             return AnswerSentence(Span(span.start, turn.start()), declines=True)
-    return AnswerSentence(span)
+    closing = CLOSING.search(text, *span)
+    return AnswerSentence(Span(span.start, closing.start()) if closing else span)
 
 
 def _after(clause: re.Pattern[str], text: str, span: Span) -> int:

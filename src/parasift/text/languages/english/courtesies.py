@@ -10,7 +10,7 @@ from parasift.text.structure.inline import FILE
 
 _GIVEN = r"(?:provided|given|retrieved|available|supplied|shared|above|attached|following|current)"
 MATERIAL = (
-    rf"(?:(?:the|these|this|those) )?(?:{_GIVEN} )?"
+    rf"(?:(?:the|these|this|those|(?:its|their)(?= structured)) )?(?:limited )?(?:{_GIVEN} )?"
     r"(?:(?:first|second|third|last|structured|json) )?"
     r"(?:contexts?|passages?|documents?|documentation|sources?|texts?|information|excerpts?"
     r"|articles?|materials?|data|records?|search results|knowledge base|notes)"
@@ -62,12 +62,19 @@ _GREETINGS = (
     rf"here(?:'s| is) (?:an?|the|my) (?:[\w-]+ )?{_REPLY} (?:of|on|to|about)"
     rf"(?: (?!(?:{_PROMISING}|{_STATING})\b)[\w&',.-]+){{1,30}}(?=:(?: |$))",
 )
+_AS_SAID = rf"as (?:stated|mentioned|noted|described|outlined|explained) in {MATERIAL}"
 _ATTRIBUTIONS = (
+    _AS_SAID,
+    r"(?:passage|source|document) \d{1,2}(?=:)",
     r"(?:(?:therefore|however|so), )?"
-    r"(?:(?:based|going) (?:only |solely )?(?:on|by)|according to|from|per"
-    rf"|as (?:stated|mentioned|noted|described) in) (?:{MATERIAL}|what (?:you|i)[\w' ]{{1,20}})",
+    r"(?:(?:based|going) (?:only |solely )?(?:on|by)|according to|from|per)"
+    rf" (?:{MATERIAL}|what (?:you|i)[\w' ]{{1,20}})",
     r"in (?:summary|short|conclusion|brief)|to (?:summari[sz]e|sum up|answer your question)"
     r"|(?:short |final )?answer|summary|response|tl;dr",
+    r"(?:(?:therefore|so|thus), )?the (?:correct |short )?answer(?: to (?:the|your) (?:original )?"
+    r"question(?: \"[^\"]{1,200}\")?)? (?:is|would be)(?=:)",
+    r"(?:however, )?(?:please note that |note: )?(?:this|my|the) (?:answer|overview|summary) is "
+    rf"(?:only |solely )?based (?:only |solely )?on {MATERIAL}(?: in {MATERIAL})?",
 )
 _ASK_US = r"(?:ask|reach out|get in touch|contact (?:me|us)|let (?:me|us) know)"
 _SIGN_OFFS = (
@@ -104,6 +111,8 @@ OPENING = re.compile(
     r"(?:state|say|mention|indicate|note|explain|suggest|clarifie)s? that ",
     re.I,
 )
+# What may end a claim and be no part of it.
+CLOSING = re.compile(rf"(?:, (?:according to|based on) {MATERIAL}|,? {_AS_SAID})[.:]?$", re.I)
 COURTESY = re.compile(_clause(*_GREETINGS, *_ATTRIBUTIONS, *_SIGN_OFFS), re.I)
 # "Best regards," and the name under it.
 FAREWELL = re.compile(

@@ -21,7 +21,8 @@ _OF_ITSELF = (
     rf"we{_CANNOT} (?:answer (?:that|this|your)|determine|find {_FACTS})",
     rf"i (?:do not|don't|did not|didn't) (?:know|see|find|have (?:access|{_FACTS}))",
     r"(?:i'm|i am) (?:not sure|not certain|unsure)|i (?:found|see|have) no (?:mention|information)",
-    r"(?:unable|(?:it is|it's) (?:not |im)possible) to (?:answer|say|tell|determine)",
+    r"(?:(?:it is )?unable|(?:it is|it's) (?:not |im)possible) to (?:answer|say|tell|determine"
+    r"|(?:give|provide) an? (?:\w+ )?answer)",
     r"(?:that|this)(?: \w+)?(?: is|'s) (?:outside|beyond) (?:my|what i|the scope of "
     rf"{MATERIAL})",
 )
@@ -46,7 +47,8 @@ _OF_ITS_TEXTS = (
 
 REFUSAL = re.compile(
     r"(?:(?:i'm|i am) (?:\w+ )?(?:sorry|afraid)|sorry|i apologi[sz]e|unfortunately|however|but"
-    r"|(?:please )?note(?: that|:)|therefore|so|as an ai[\w ]{0,30},|[, ]"
+    r"|(?:please |it(?: is|'s) important to )?note(?: that|:)|it(?: is|'s) worth noting that"
+    r"|therefore|so|as an ai[\w ]{0,30},|without (?:further|more|additional) \w+,|[(, ]"
     r"|it (?:seems|appears) that|(?P<conceded>while|although|though)){0,8}"
     rf"(?:{'|'.join([*_OF_ITSELF, *_OF_ITS_TEXTS])})\b",
     re.I,
