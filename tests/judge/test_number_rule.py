@@ -62,10 +62,14 @@ CONFLICTS = [
     ("She scored 3 out of 5 in it.", "In it she scored 3 out of 10."),
     ("It was built around 1990.", "They built it around 1995."),
     ("Give 0,5 mg and then 1,250 mg.", "First give 0.5 mg and then 1250 mg."),
+    ("Her race time was 2:41:09.", "Her race time was 2 hours, 41 minutes and 19 seconds."),
     ("The dose is 1,200 mg.", "The dose comes to 1,000 mg."),
     ("Drivers must be at least 18.", "A driver has to be at most 18."),
 ]
 AGREEMENTS = [
+    ("She finished in 2:41:09.", "Her time was 2 hours, 41 minutes and 9 seconds."),
+    ("He wanted five grand for it.", "His price for it was 5,000."),
+    ("See pages 112–14 for more.", "There is more on pages 112 to 114."),
     ("He is 6'2\" tall.", "He stands six feet two inches tall."),
     ("He is 6'2\" tall.", "He stands six foot two."),
     ("Entry closes at 5 p.m. EDT.", "Entries must be in by 5 p.m. Eastern Time."),
@@ -239,6 +243,10 @@ def test_decorating_both_texts_alike_changes_nothing(judge, dress):
         ("zh zh", "我有三只猫。", "我家里有五只猫。", "conflict"),
         ("zh zh", "增长了百分之五。", "上涨5%。", "none"),
         ("zh zh", "我们一起去。", "我们十分想去。", "none"),
+        ("en ko", "It cost 80 million.", "8천만 원이 들었다.", "none"),
+        ("en de", "The fee is £15.", "Die Gebühr beträgt 15 Pfund.", "none"),
+        ("en fr", "It opens at 6 a.m.", "Il ouvre à 6 h.", "none"),
+        ("en fr", "It opens at 6 p.m.", "Il ouvre à 7 h.", "conflict"),
         ("xx xx", "Foo 1234 bar.", "Bar 1243 foo.", "conflict"),
     ],
 )

@@ -1,8 +1,10 @@
 """Step 3: what the rules find for certain, and the signals that the combiner will weigh."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from typing import get_args
 
 from parasift.cancellation import checkpoint
 from parasift.features.alignment import Support
@@ -26,6 +28,7 @@ from parasift.judge.signals.questions import check_questions
 from parasift.judge.signals.roles import check_roles
 from parasift.judge.signals.strength import check_modality, check_strength
 from parasift.judge.tasks import Task
+from parasift.judge.verdict import Side
 
 # The checks whose heaviest finding is a signal, under the same name.
 CHECKS = (
@@ -54,12 +57,7 @@ def check_pair(
         faults += check_refusal(source, candidate)
         faults += [each.reversed() for each in check_refusal(candidate, source)]
     elif not pair.is_english and task.strict:
-        numbered = (
-            NumberedText(each.whole.text, each.language.code, each.whole.quantities)
-            for each in (pair.source, pair.candidate)
-        )
-        found = check_foreign_numbers(*numbered, both_ways=task.both_ways)
-        faults += [each for each in found if each.weight >= CERTAIN]
+        faults += _foreign_numbers(pair, claims, task)
 
     work_out(pair, claims)
     mentions = {id(text): Mentions(text.whole, is_name) for text in (pair.source, pair.candidate)}
@@ -89,6 +87,27 @@ def check_pair(
             elif task.strict:
                 faults.append(finding if owner.side == "candidate" else finding.reversed())
     return faults
+
+
+def _foreign_numbers(
+    pair: PreparedPair, claims: Sequence[AlignedClaim], task: Task
+) -> Iterator[Finding]:
+    """Gives the conflicts, and leaves each doubt to the claim that it lies in."""
+    numbered = (
+        NumberedText(each.whole.text, each.language.code, each.whole.quantities)
+        for each in (pair.source, pair.candidate)
+    )
+    sides = {side: [each for each in claims if each.side == side] for side in get_args(Side)}
+    for finding in check_foreign_numbers(*numbered, both_ways=task.both_ways):
+        if finding.weight >= CERTAIN:
+            yield finding
+            continue
+        own = sides["candidate" if finding.candidate else "source"]
+        doubt = finding if finding.candidate else finding.reversed()
+        at = bisect_right(own, doubt.candidate[0].start, key=lambda claim: claim.span.start) - 1
+        if at >= 0 and own[at].span.overlaps(doubt.candidate[0]):
+            own[at].findings.append(doubt)
+            own[at].signals["numbers"] = doubt.weight
 
 
 def extra_length(signals: Mapping[str, float], length: float) -> float:

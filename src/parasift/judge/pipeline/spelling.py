@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from parasift.text.mapped import Piece
 from parasift.text.quantities.search import Values
-from parasift.text.quantities.values import Quantity
+from parasift.text.quantities.values import COUNT, DATE, Quantity
 from parasift.text.reading import Passage
 from parasift.text.span import Span
 
@@ -80,10 +80,10 @@ def _are_interchangeable(one: Quantity, other: Quantity) -> bool:
     equal = one.covers(other) and other.covers(one)
     rounded = one.rounds_to(other) or other.rounds_to(one)
     # "On Mondays" says more than "on Monday".
-    alike = _unit(one) == _unit(other) != "weekday" or one.is_scaled or other.is_scaled
-    return plain and (equal or rounded) and alike
+    alike = (_units(one) & _units(other)) - {"weekday"} or one.is_scaled or other.is_scaled
+    return plain and (equal or rounded) and bool(alike)
 
 
-def _unit(quantity: Quantity) -> str:
+def _units(quantity: Quantity) -> frozenset[str]:
     """ "1,500" is a count, and "1500" a year too; "pounds" is a mass, and money too."""
-    return max(quantity.kinds, key=lambda kind: (kind != "date", kind))
+    return quantity.kinds - {COUNT, DATE} or quantity.kinds - {DATE} or quantity.kinds

@@ -22,8 +22,8 @@ from parasift.text.quantities.values import COUNT, Quantity, roundness
 from parasift.text.span import Span
 
 _DOUBT = 3.0
-# In a text this short, any value of a claim's kind is about the same thing.
-_SHORT_CHARACTERS = 300
+# In a text this short, and little longer than the claim, any value of its kind is a rival.
+_SHORT_BYTES = 200
 # A value's rivals are looked for among so many of those that the candidate lacks, the nearest.
 _MOST_RIVALS = 10
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -57,7 +57,8 @@ def check_foreign_numbers(
     """With `both_ways`, the candidate must say all that the source does, and no more."""
     lost, new = _unmatched(source, candidate), _unmatched(candidate, source)
     one_language = source.language == candidate.language
-    parallel = both_ways or len(source.text) <= _SHORT_CHARACTERS
+    size = len(source.text.encode())
+    parallel = both_ways or size <= min(_SHORT_BYTES, 2 * len(candidate.text.encode()))
     explained = set()
     for at, claimed in enumerate(new):
         first = max(0, at * len(lost) // len(new) - _MOST_RIVALS // 2)
@@ -134,7 +135,8 @@ def _rivalry(known: _Placed, claimed: _Placed, *, one_language: bool, parallel: 
     if (one.kinds - {COUNT} or {COUNT}).isdisjoint(other.kinds - {COUNT} or {COUNT}):
         measured = COUNT not in one.kinds | other.kinds and one.amounts and other.amounts
         same_figure = measured and one.amounts[0].figure == other.amounts[0].figure
-        return CERTAIN if same_figure and parallel and not one.incidental else 0
+        is_sure = same_figure and parallel and not one.incidental
+        return (CERTAIN if one_language else _DOUBT) if is_sure else 0  # A unit may be half read.
     sides = (known.before == claimed.before, known.after == claimed.after)
     same = sum(sides) if one_language else 0
     if one.incidental or other.incidental:

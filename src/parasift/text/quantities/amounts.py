@@ -238,6 +238,8 @@ class Amounts:
                 numeral = Numeral(value, numeral.end + 1, scale=scale, step=step)
             elif word == "m":
                 others.append(numeral.value * scale)
+        elif word == "grand":
+            others.append(numeral.value * 1000)
         if currency:
             # "$500 AUD".
             after, end = read_unit(self.tokens, numeral.end)
@@ -295,10 +297,19 @@ class Amounts:
             readings.append(Amount(CLOCK, 60 * (value // 100) + value % 100, value / 100))
         elif len(token) == 2 and token.isdecimal() and self._follows_a_year(index):
             readings.append(Date(int(self.tokens[index - 2][:2] + token)))  # "1972-73".
+        elif len(token) == 2 and token.isdecimal() and (whole := self._range_end(index)):
+            readings.append(Amount(COUNT, whole, whole))
         return readings
 
     def _follows_a_year(self, index: int) -> bool:
         return index > 1 and self.tokens[index - 1] in ("-", "–", "/") and self._is_year(index - 2)
+
+    def _range_end(self, index: int) -> int | None:
+        """The "14" of "112–14" is 114."""
+        first, last = self._token(index - 2), self.tokens[index]
+        is_joined = self._token(index - 1) in ("-", "–") and self._touches(index)
+        is_short = is_joined and len(first) == 3 and first.isdecimal() and first[1:] < last
+        return int(first[0] + last) if is_short else None
 
     def _range_start(
         self, numeral: Numeral, value: float, currency: list[Unit], index: int
@@ -330,7 +341,10 @@ class Amounts:
         is_next = self._touches(end) and self._token(end)[0].isdecimal() and not self._touches(at)
         if not units or (is_next and currency_before(self._token(at))):
             return numeral, []
-        numeral = with_fraction(self.tokens, replace(numeral, end=end))
+        return self._with_smaller(with_fraction(self.tokens, replace(numeral, end=end)), units)
+
+    def _with_smaller(self, numeral: Numeral, units: list[Unit]) -> tuple[Numeral, list[Unit]]:
+        """With the parts that follow in smaller units."""
         link = self._token(numeral.end)
         at = numeral.end + (link == "and" or (link == "," and units[0].dimension == "duration"))
         if self._token(at) and (rest := read_numeral(self.tokens, at)) and rest.form != "ordinal":
@@ -350,6 +364,8 @@ class Amounts:
                     alike = part.dimension == unit.dimension and part.size < unit.size
                     if alike and rest.value * part.size < unit.size:
                         value = numeral.value + rest.value * part.size / unit.size
+                        if unit.dimension == "duration" and part.size > 1 and not is_marked:
+                            return self._with_smaller(Numeral(value, end), [unit])
                         return Numeral(value, end), [unit]
         return numeral, units
 

@@ -126,7 +126,7 @@ def _units(locale: Locale) -> Iterator[tuple[str, list[Unit]]]:
                 break
             word = _plain(said.removeprefix(str(count)))
             if said.startswith(str(count)) and (len(word) > 1 or not word.isascii()):
-                yield word, units[:1]
+                yield word, units
     for code in _CURRENCIES:
         for count in _COUNTS:
             name = _plain(get_currency_name(code, count, locale))

@@ -131,6 +131,8 @@ class _Amounts:
         readings: list[Amount | Date] = [unit.amount(value) for unit in units or [Unit(COUNT, 1)]]
         if is_year and not units:
             readings.append(Date(int(value)))
+        if self.text[match.end() : end].strip() == "h" and value <= 24:  # "Ouvert à 6 h".
+            readings.append(Amount(CLOCK, 60 * value % 1440, value))
         return Quantity(
             Span(start, end),
             tuple(readings),
@@ -156,6 +158,8 @@ class _Amounts:
         if not scale:
             return figure, end
         size, end = scale
+        if (more := self.conventions.scales.match(self.text, end)) and more[0] > size:
+            size, end = size * more[0], more[1]  # "8천만".
         (smaller, after), at = (Figure(0, figure.step * size), end), self._past_space(end)
         following = _NUMBER.match(self.text, at)
         if following and (rest := self._figure(following)):

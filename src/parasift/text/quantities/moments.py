@@ -7,7 +7,7 @@ from parasift.text.cues import lowered
 from parasift.text.quantities.digit_dates import find_digit_dates
 from parasift.text.quantities.notations import NOTATION_CUES, find_notations
 from parasift.text.quantities.numerals import CARDINALS, ORDINALS, TOKEN, read_numeral
-from parasift.text.quantities.units import UNIT_OPENERS
+from parasift.text.quantities.units import UNIT_OPENERS, Unit
 from parasift.text.quantities.values import CLOCK, COUNT, NO_FIGURE, Amount, Date, Quantity
 from parasift.text.span import Span
 from parasift.text.word_set import word_set
@@ -204,5 +204,7 @@ def _times(text: str) -> Iterator[Quantity]:
         else:
             hours = [hour] if match["hour"].startswith("0") else [hour % 12, hour % 12 + 12]
         figure = (hour % 12 or 12) + minutes / 100
-        readings = (Amount(CLOCK, (60 * each + minutes) % 1440 + seconds, figure) for each in hours)
+        readings = [Amount(CLOCK, (60 * each + minutes) % 1440 + seconds, figure) for each in hours]
+        if match["seconds"] and not half_of_day:  # As a race is timed.
+            readings.append(Unit("duration", 3600).amount(hour + (minutes + seconds) / 60))
         yield Quantity(Span(*match.span()), tuple(readings))
