@@ -3,6 +3,7 @@ import pytest
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+from parasift.judge.scorers.adapters import ADAPTERS
 from parasift.neural.compute import Compute
 from parasift.neural.encoder import Encoder
 from parasift.neural.graph import overflow_probe
@@ -89,3 +90,20 @@ def test_an_adapter_and_its_head_are_merged(reference, tmp_path, monkeypatch):
     adapted = Encoder.load(NLI_XSMALL, adapter)
     expected = reference_logits(reference, PAIRS[:3])
     np.testing.assert_allclose(adapted.logits(PAIRS[:3]), expected, atol=1e-3)
+
+
+def test_fixed_steps_keep_a_marker_near_fp32():
+    texts = [*PAIRS[:3], ("| Q1 | 12,304 | 4.5% |", "def f(x): return x[0] ** 2")]
+    exact, rounded = (
+        Encoder.load(NLI_XSMALL, ADAPTERS["small"].weights(), int8=int8).token_logits(texts)
+        for int8 in (False, True)
+    )
+    errors = np.vstack(
+        [one.logits - other.logits for one, other in zip(exact, rounded, strict=True)]
+    )
+    assert 0 < np.abs(errors).mean() < 0.15
+
+
+def test_two_encoders_of_one_graph_hold_it_once(quick):
+    other = Encoder.load(NLI_XSMALL, None, Compute(1), int8=True)
+    assert other._runtime._session is quick._runtime._session

@@ -1,11 +1,13 @@
 """BERT (Devlin et al. 2019) as an ONNX graph that gives the sum of its tokens' vectors."""
 
 import math
+from collections.abc import Mapping
+from pathlib import Path
 
 from onnx import ModelProto
 
 from parasift.neural.graph import Builder, Config, Seen, require
-from parasift.neural.weights import Weights
+from parasift.neural.quantising import Floats
 
 WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
 
@@ -16,9 +18,11 @@ _REQUIRED = {
 }
 
 
-def build_graph(config: Config, weights: Weights, seen: Seen | None) -> ModelProto:
+def build_graph(
+    config: Config, weights: Mapping[str, Floats], seen: Seen | None, folder: Path
+) -> ModelProto:
     require(config, _REQUIRED)
-    graph = Builder(config, weights, seen)
+    graph = Builder(config, weights, seen, folder)
     places = weights["embeddings.position_embeddings.weight"]
     table = graph.floats(places + weights["embeddings.token_type_embeddings.weight"][0])
     length = graph.op("Shape", "vectors", start=1, end=2)

@@ -4,13 +4,15 @@ Relative attention is computed only for the distances that a batch holds.
 """
 
 import math
+from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto
 
 from parasift.neural.graph import Builder, Config, Seen, require
-from parasift.neural.weights import Weights
+from parasift.neural.quantising import Floats
 
 WORD_EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 MARKER_WEIGHT, MARKER_BIAS = "marker.weight", "marker.bias"
@@ -32,10 +34,12 @@ def fits(config: Config) -> bool:
     return all(config.get(key, usual) == needed for key, (needed, usual) in _REQUIRED.items())
 
 
-def build_graph(config: Config, weights: Weights, seen: Seen | None) -> ModelProto:
+def build_graph(
+    config: Config, weights: Mapping[str, Floats], seen: Seen | None, folder: Path
+) -> ModelProto:
     """A `marker` head gives its outputs for every token, and a `classifier` for the first."""
     require(config, _REQUIRED)
-    return _Deberta(config, weights, seen).build()
+    return _Deberta(config, weights, seen, folder).build()
 
 
 class _Deberta(Builder):

@@ -5,15 +5,17 @@ disk. The texts of a batch have one length, so nothing is padded or masked.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 from numpy.typing import ArrayLike
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 
 from parasift.neural.quantising import Floats, Rounded, Smoothing
-from parasift.neural.runtime import start_session
-from parasift.neural.weights import Weights
+from parasift.neural.runtime import GRAPH, start_session
 
 Config = Mapping[str, Any]
 Seen = Mapping[str, Floats]
@@ -22,6 +24,7 @@ Seen = Mapping[str, Floats]
 # Ends the name of each tensor that `Seen` must have.
 _INPUT = ".input"
 _EXTENSIONS = "com.microsoft"
+_CONSTANTS, _LARGE_BYTES, _PAGE_BYTES = "graph.weights", 1024, 4096
 # Which of the 256 levels stands for 0. GELU has a floor, so it needs few below that.
 _MIDDLE, _GELU_ZERO = 128, 16
 _GELU_FLOOR = -0.17
@@ -34,11 +37,17 @@ def require(config: Config, settings: Mapping[str, tuple[Any, Any]]) -> None:
             raise ValueError(f"its {key} is {config.get(key, default)!r}, not {required!r}")
 
 
-def inputs_seen(model: ModelProto, texts: Iterable[Floats]) -> Seen:
+def save_graph(model: ModelProto, folder: Path) -> Path:
+    """Into the `folder` that its builder was given."""
+    onnx.save(model, folder / GRAPH)
+    return folder / GRAPH
+
+
+def inputs_seen(model: ModelProto, folder: Path, texts: Iterable[Floats]) -> Seen:
     """Run an fp32 model, which gains outputs for it, on the word vectors of each text."""
     names = [node.output[0] for node in model.graph.node if node.output[0].endswith(_INPUT)]
     model.graph.output.extend(helper.make_empty_tensor_value_info(name) for name in names)
-    session = start_session(model.SerializeToString())
+    session = start_session(save_graph(model, folder))
     runs = [session.run(names, {"vectors": vectors[None]}) for vectors in texts]
     return {name: np.vstack([run[at][0] for run in runs]) for at, name in enumerate(names)}
 
@@ -59,7 +68,17 @@ class Builder:
     has_fixed_steps = False
     """Whether `project` rounds all tokens by one scale. That is faster, and a little less exact."""
 
-    def __init__(self, config: Config, weights: Weights, seen: Seen | None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        weights: Mapping[str, Floats],
+        seen: Seen | None,
+        folder: Path | None = None,
+    ) -> None:
+        """With a `folder`, large constants go straight to a file there, which the runtime maps."""
+        self._file = folder and folder / _CONSTANTS
+        if self._file:
+            self._file.write_bytes(b"")
         self.seen = seen
         self.config = config
         self.weights = weights
@@ -169,7 +188,15 @@ class Builder:
 
     def constant(self, values: ArrayLike, dtype: type[np.generic]) -> str:
         name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(values, dtype), name))
+        tensor = numpy_helper.from_array(array := np.asarray(values, dtype), name)
+        if self._file and array.nbytes >= _LARGE_BYTES:
+            with self._file.open("ab") as file:
+                file.write(bytes(-file.tell() % _PAGE_BYTES))
+                set_external_data(tensor, _CONSTANTS, file.tell(), array.nbytes)
+                file.write(tensor.raw_data)
+            tensor.ClearField("raw_data")
+            tensor = TensorProto.FromString(tensor.SerializeToString())  # Only a copy frees them.
+        self.constants.append(tensor)
         return name
 
     def floats(self, values: ArrayLike) -> str:

@@ -17,17 +17,16 @@ from parasift.neural.compute import Compute
 from parasift.neural.published import FolderModel, HubModel
 from parasift.neural.quantising import SAMPLE, Floats
 from parasift.neural.runtime import (
-    GRAPH,
     PROBE,
     Runtime,
     load_tokenizer,
     require_device,
     shared_tokenizer,
 )
-from parasift.neural.weights import Weights, adapted_digest, merge_adapter, read_weights
+from parasift.neural.weights import MergedWeights, Weights, adapted_digest, read_tensor
 
 # Part of the cache folders' names. Raise one when what is written there changes.
-_VOCABULARY_VERSION = 1
+_VOCABULARY_VERSION = 2
 _GRAPH_VERSION = 3
 
 # The module that builds the graph. It is imported only then, as `onnx` is slow to load.
@@ -64,7 +63,7 @@ def _write_vocabulary(architecture: Architecture, files: dict[str, Path], folder
     with _reading(architecture, files):
         load_tokenizer(files["tokenizer.json"])
         table = import_module(f"parasift.neural.{architecture}").WORD_EMBEDDINGS
-        embeddings = read_weights(files["model.safetensors"])[table]
+        embeddings = read_tensor(files["model.safetensors"], table)
     np.save(folder / "embeddings.npy", embeddings)
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(files[name], folder / name)
@@ -80,24 +79,23 @@ def _write_graph(
     """With a `sample` of texts, as word vectors, the graph is int8."""
     import onnx
 
-    from parasift.neural.graph import inputs_seen, overflow_probe
+    from parasift.neural.graph import inputs_seen, overflow_probe, save_graph
 
     build = import_module(f"parasift.neural.{architecture}").build_graph
     with _reading(architecture, files):
         config = json.loads(files["config.json"].read_text(encoding="utf-8"))
-        weights = merge_adapter(read_weights(files["model.safetensors"]), adapter)
-        graph = build(config, weights, None)
+        weights = MergedWeights(files["model.safetensors"], adapter)
+        graph = build(config, weights, None, folder)
     if sample:
-        graph = build(config, weights, inputs_seen(graph, sample()))
+        graph = build(config, weights, inputs_seen(graph, folder, sample()), folder)
         onnx.save(overflow_probe(), folder / PROBE)
-    # With the weights in a file of their own, the runtime maps them and need not parse them.
-    onnx.save(graph, folder / GRAPH, save_as_external_data=True, location="graph.weights")
+    save_graph(graph, folder)
 
 
 def _sample(vocabulary: Path) -> list[Floats]:
     embeddings = np.load(vocabulary / "embeddings.npy", mmap_mode="r")
     tokenizer = shared_tokenizer(vocabulary / "tokenizer.json")
-    return [embeddings[tokenizer.encode(*pair).ids] for pair in SAMPLE]
+    return [embeddings[tokenizer.encode(*pair).ids].astype(np.float32) for pair in SAMPLE]
 
 
 @contextmanager

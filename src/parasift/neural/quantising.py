@@ -69,7 +69,8 @@ class Smoothing(NamedTuple):
 
     def in_levels(self) -> tuple[Floats, Floats]:
         """The centre, and a spread by which the channel that goes furthest ends at 127."""
-        return self.centre, self.spread * max((self.reach / self.spread).max(), 1e-6) / 127
+        furthest = np.float32(max((self.reach / self.spread).max(), 1e-6))
+        return self.centre, self.spread * furthest / np.float32(127)
 
 
 class Rounded(NamedTuple):

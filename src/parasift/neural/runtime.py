@@ -78,7 +78,7 @@ class Runtime:
 
     def _vectors(self, tokens: list[Sequence[int]]) -> NDArray[np.float32]:
         """The table's pages are given back at once, or in time most of it would be resident."""
-        vectors: NDArray[np.float32] = self._embeddings[np.array(tokens)]
+        vectors = np.asarray(self._embeddings[np.array(tokens)], np.float32)
         if sys.platform != "win32":
             self._embeddings.base.madvise(mmap.MADV_DONTNEED)
         return vectors

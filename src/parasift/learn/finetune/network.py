@@ -68,7 +68,7 @@ class AdaptedNetwork(nn.Module):
         }
 
     def adapter(self) -> Weights:
-        """What was trained, as `merge_adapter` takes it."""
+        """What was trained, as `MergedWeights` takes it."""
         return {name: each.detach().cpu().numpy().copy() for name, each in self._trained.items()}
 
     def forward(self, ids: Tensor) -> Tensor:

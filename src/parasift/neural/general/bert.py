@@ -1,5 +1,7 @@
 """BERT's and RoBERTa's classifiers as an ONNX graph, with the usual inputs."""
 
+from pathlib import Path
+
 import numpy as np
 from onnx import ModelProto, TensorProto, helper
 
@@ -29,10 +31,10 @@ def _modern(name: str) -> str:
     return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
-def build_graph(config: Config, weights: Weights) -> ModelProto:
+def build_graph(config: Config, weights: Weights, folder: Path | None = None) -> ModelProto:
     prefix, pooler, classifier = _KINDS[config["model_type"]]
     weights = {_modern(name.removeprefix(prefix)): array for name, array in weights.items()}
-    graph = Builder(config, weights, None)
+    graph = Builder(config, weights, None, folder)
 
     def table(name: str, skipped: int = 0) -> str:
         return graph.floats(weights[f"embeddings.{name}_embeddings.weight"][skipped:])

@@ -50,12 +50,10 @@ def _inputs(encoding: Encoding) -> dict[str, NDArray[np.int64]]:
 
 
 def _write_graph(model: Published, folder: Path) -> None:
-    import onnx
-
     from parasift.neural.general.bert import build_graph
+    from parasift.neural.graph import save_graph
 
-    graph = build_graph(model.config, read_weights(model.folder / WEIGHTS))
-    onnx.save(graph, folder / GRAPH, save_as_external_data=True, location="graph.weights")
+    save_graph(build_graph(model.config, read_weights(model.folder / WEIGHTS), folder), folder)
 
 
 def _in_transformers(model: Published, compute: Compute) -> tuple[Tokenizer, Run]:
