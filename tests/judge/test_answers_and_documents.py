@@ -388,3 +388,16 @@ def test_an_invented_sentence_is_marked_whole_and_not_by_a_word_that_it_holds(fa
     verdict = faithful.check(PASSAGES, answer)
     assert verdict.reasons == ["adds"]
     assert len(marked(verdict, answer)) > len(invented) / 2
+
+
+@pytest.mark.parametrize(("body", "holds"), [("❌", True), ("✅", False)])
+def test_a_tick_in_a_table_is_read_as_yes_or_no(faithful, body, holds):
+    source = "The lid of the kettle is dishwasher safe. Its body is not."
+    answer = f"| Part | Dishwasher safe |\n|---|---|\n| Lid | ✅ |\n| Body | {body} |"
+    assert bool(faithful.check(source, answer)) == holds
+
+
+@pytest.mark.parametrize(("amount", "holds"), [("$45.99", True), ("$4,599", False)])
+def test_a_field_has_the_unit_that_its_name_gives(faithful, amount, holds):
+    record = {"object": "refund", "amount_cents": 4599, "status": "pending"}
+    assert bool(faithful.check(record, f"Your refund of {amount} is still pending.")) == holds

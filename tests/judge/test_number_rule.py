@@ -35,6 +35,7 @@ def numbers(source, candidate, both_ways=True):
 
 
 CONFLICTS = [
+    ("Call 020 7946 0018 to book.", "To book, call +44 20 7946 0081."),
     ("The dose is 0,250 mg a day.", "The daily dose is 250 mg."),
     ("Take 0,5 mg twice a day.", "Twice a day, you should take 5 mg."),
     ("The sample had 10⁶ cells.", "There were 106 cells in the sample."),
@@ -67,6 +68,8 @@ CONFLICTS = [
     ("Drivers must be at least 18.", "A driver has to be at most 18."),
 ]
 AGREEMENTS = [
+    ("Call 020 7946 0018 to book.", "To book, call +44 (0)20 7946 0018."),
+    ("It starts at 00:04:12 in the video.", "In the video, it starts at 4:12."),
     ("She finished in 2:41:09.", "Her time was 2 hours, 41 minutes and 9 seconds."),
     ("He wanted five grand for it.", "His price for it was 5,000."),
     ("See pages 112–14 for more.", "There is more on pages 112 to 114."),
@@ -247,6 +250,10 @@ def test_decorating_both_texts_alike_changes_nothing(judge, dress):
         ("en de", "The fee is £15.", "Die Gebühr beträgt 15 Pfund.", "none"),
         ("en fr", "It opens at 6 a.m.", "Il ouvre à 6 h.", "none"),
         ("en fr", "It opens at 6 p.m.", "Il ouvre à 7 h.", "conflict"),
+        ("de de", "Ruf 030 23125 410 an.", "Wähle +49 30 23125410.", "none"),
+        ("de de", "Ruf 030 23125 410 an.", "Wähle +49 30 23125401.", "conflict"),
+        ("cs cs", "Zavíráme ve 20:00.", "Zavřeno je od 20 hodin.", "none"),
+        ("cs cs", "Splatnost je 15. 7. 2025.", "Zaplaťte do 15. července 2025.", "none"),
         ("xx xx", "Foo 1234 bar.", "Bar 1243 foo.", "conflict"),
     ],
 )

@@ -91,6 +91,9 @@ SIGN_OFFS = lines("""
     If you tell me your arrival date, I can help with the rest.
     Consider discussing the result with your doctor.
     Thanks for choosing us!
+    Want help drafting the claim?
+    I can draft a reminder email if you like.
+    The excerpt cuts off before saying how long refunds take.
     Please note that this answer is based solely on the provided passages.
     It is important to note that the passages do not provide details on exchanges.
     It's worth noting that these documents don't mention gift cards.

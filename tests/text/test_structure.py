@@ -21,6 +21,22 @@ def lines(text, passages=()):
         ("Q: Is it free?\nA: No.", ["Is it free?", "No."]),
         ("**Q:** Is it free?\r\n**A:** No.", ["Is it free?", "No."]),
         ("A line that was\nwrapped by an editor.", ["A line that was wrapped by an editor."]),
+        (
+            "Oak desk, $149\nIt has three drawers and a top of solid wood.",
+            ["Oak desk, $149", "It has three drawers and a top of solid wood."],
+        ),
+        ("📅 14 May\n📍 The hall", ["📅 14 May", "📍 The hall"]),
+        (
+            "It was sent by\nAna Ruiz, who signed it on behalf of all the tenants.",
+            ["It was sent by Ana Ruiz, who signed it on behalf of all the tenants."],
+        ),
+        ("1.\tOpen it\n2.\tShut it", ["Open it", "Shut it"]),
+        (
+            "Red, green, blue\nOne, two, six\nUp, in, on",
+            ["Red, green, blue One, two, six Up, in, on"],
+        ),
+        ("| Spec | Value |\n|-|-|\n| Weight (kg) | 12 |", ["Weight (kg): 12 kg."]),
+        ('{"price_cents": 4599, "temp_min": 5}', ["price cents: 4599 cents; temp min: 5."]),
         ("• One\n• Two", ["One", "Two"]),
         ("> Quoted words.\n\n---\n\nMore.", ["Quoted words.", "More."]),
         ("<think>It may be 9.</think>\n\nIt is 7.", ["It is 7."]),
@@ -63,11 +79,22 @@ def test_what_only_looks_like_layout_stays(text):
         "+-----+-----+\n| name | age |\n+-----+-----+\n| Ana | 31 |\n| Bo | 45 |\n+-----+-----+",
         " name | age\n------+-----\n Ana  |  31\n Bo   |  45\n(2 rows)",
         "name,age\nAna,31\nBo,45",
+        "name;age\nAna;31\nBo;45",
+        "| name | age |\n| Ana | 31 |\n| Bo | 45 |",
         "name\tage\r\nAna\t31\r\nBo\t45\r\n",
     ],
 )
 def test_rows_are_read_with_their_header(table):
     assert lines(table) == ["name: Ana; age: 31.", "name: Bo; age: 45."]
+
+
+def test_rows_are_found_between_a_title_and_a_note():
+    assert lines("Sheet: Sales\n,2023,2024\nNorth,120,134\nSouth,150,141\nIn units, rounded.") == [
+        "Sheet: Sales",
+        "North; 2023: 120; 2024: 134.",
+        "South; 2023: 150; 2024: 141.",
+        "In units, rounded.",
+    ]
 
 
 @pytest.mark.parametrize("written", [json.dumps, repr, lambda value: json.dumps(value, indent=2)])

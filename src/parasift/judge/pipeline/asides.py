@@ -17,6 +17,7 @@ _COURTESIES = (
     *("I am happy to help you.", "I hope this helps!", "I hope this information is useful to you."),
     *("Let me know if you have any other questions.", "Is there anything else I can help with?"),
     *("Feel free to ask if you need more information.", "Have a nice day!", "Kind regards"),
+    *("I hope I have helped you!", "Kind regards, Customer Service", "Best wishes, your team"),
     "If you have further questions, I am at your disposal.",
 )
 _REFUSALS = (

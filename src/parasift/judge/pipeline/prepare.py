@@ -1,7 +1,7 @@
 """Step 1: read both texts, and settle the pairs that need no model."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from parasift.features.gc_pause import collector_paused
@@ -53,6 +53,10 @@ class PreparedPair:
     question: str = ""
     circumstances: Sequence[Passage] = ()
     """What the question tells of the asker's own case, on which an answer may rely."""
+    question_quantities: list[Quantity] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.question_quantities = find_quantities(self.question) if self.question else []
 
     @property
     def outlines(self) -> tuple[Outline, Outline]:
@@ -65,10 +69,6 @@ class PreparedPair:
     @property
     def wholes(self) -> tuple[Passage, Passage]:
         return self.source.whole, self.candidate.whole
-
-    @property
-    def question_quantities(self) -> list[Quantity]:
-        return find_quantities(self.question, []) if self.question else []
 
     @property
     def question_stems(self) -> frozenset[str]:

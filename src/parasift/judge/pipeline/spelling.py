@@ -8,6 +8,7 @@ from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import COUNT, DATE, Quantity
 from parasift.text.reading import Passage
 from parasift.text.span import Span
+from parasift.text.symbols import find_symbols
 
 # Stretches of a text, each with what to read in its place.
 Substitutions = dict[Span, str]
@@ -27,19 +28,25 @@ def substitutions(
     values = Values([quantity for sentence in one for quantity in sentence.quantities])
     for claimed in (quantity for sentence in other for quantity in sentence.quantities):
         near = values.covering(claimed) or values.rounded_from(claimed)
-        for known in sorted(near, key=claimed.covers, reverse=True):  # An equal one comes first.
-            if _are_interchangeable(known, claimed):
-                spellings = known.span.of(one[0].text), claimed.span.of(other[0].text)
-                shortest = min(spellings, key=lambda spelling: (len(spelling), spelling))
-                in_one[known.span] = in_other[claimed.span] = shortest
-                break
+        near = [each for each in near if _are_interchangeable(each, claimed)]
+        if not near:
+            continue
+        known = max(near, key=claimed.covers).span.of(one[0].text)  # An equal one, if any is.
+        shortest, longest = sorted(
+            (known, claimed.span.of(other[0].text)), key=lambda spelling: (len(spelling), spelling)
+        )
+        # In "8 to 19 May", the "8" only leaves its month to what follows.
+        if not (shortest.isdecimal() and shortest in longest):
+            in_other[claimed.span] = shortest
+            in_one |= {each.span: shortest for each in near if each.span.of(one[0].text) == known}
     return in_one, in_other
 
 
 def spelled(sentence: Passage, changes: Substitutions) -> list[Piece]:
     pieces = []
     things = sentence.quantities, sentence.slots, sentence.terms
-    own = sorted({each.span for group in things for each in group} & changes.keys())
+    spans = {each.span for group in things for each in group}
+    own = sorted((spans | _ticks(sentence).keys()) & changes.keys())
     for start, end in sentence.spans:
         for span in own:
             if start <= span.start < end:
@@ -62,6 +69,7 @@ def spell_alike(premise: Passage, claim: Passage) -> tuple[str, str]:
 
 def _own(sentences: Sequence[Passage], others: Sequence[Passage]) -> Substitutions:
     changes = {term.span: term.headword for each in sentences for term in each.terms}
+    changes |= {span: word for each in sentences for span, word in _ticks(each).items()}
     if slots := [slot for each in sentences for slot in each.slots]:
         shared = {slot.identity for each in others for slot in each.slots}
         for slot in slots:
@@ -72,6 +80,20 @@ def _own(sentences: Sequence[Passage], others: Sequence[Passage]) -> Substitutio
             elif slot.is_markup or slot.code:
                 changes[slot.span] = slot.code or " "
     return changes
+
+
+def _ticks(sentence: Passage) -> Substitutions:
+    """A cell that holds only ✅ or ❌ is read as its word, which an encoder knows far better."""
+    written = sentence.written
+    if written.isascii() or len(sentence.spans) > 1:
+        return {}
+    return {
+        span.shifted(sentence.spans[0].start): answer
+        for _, answer, span in find_symbols(written)
+        if answer in ("yes", "no")
+        and written.endswith(": ", 0, span.start)
+        and written[span.end : span.end + 1] in ";."
+    }
 
 
 def _are_interchangeable(one: Quantity, other: Quantity) -> bool:

@@ -57,8 +57,8 @@ def check_foreign_numbers(
     """With `both_ways`, the candidate must say all that the source does, and no more."""
     lost, new = _unmatched(source, candidate), _unmatched(candidate, source)
     one_language = source.language == candidate.language
-    size = len(source.text.encode())
-    parallel = both_ways or size <= min(_SHORT_BYTES, 2 * len(candidate.text.encode()))
+    is_short = len(source.text.encode()) <= min(_SHORT_BYTES, 2 * len(candidate.text.encode()))
+    parallel = both_ways or (is_short and len(lost) == len(new) == 1)
     explained = set()
     for at, claimed in enumerate(new):
         first = max(0, at * len(lost) // len(new) - _MOST_RIVALS // 2)

@@ -80,8 +80,8 @@ def _operands(
 ) -> list[Quantity]:
     """The more numbers are tried, the likelier one fits by chance.
 
-    So the wider support counts only for a number that is given as a difference or a total. In a
-    paraphrase, one text must give the number in that way and the other must not.
+    So the wider support counts only for the sum of them all, or for a number that is given as a
+    difference or a total. In a paraphrase, one text must give it in that way and the other not.
     """
     claim, focus = support.claim, support.focus
     if claimed.incidental:
@@ -99,9 +99,11 @@ def _operands(
     found = derive_at_rate(claimed, _rates(focus), others) or found
     found = found or derive(claimed, [*given, *filter(known.cover, claim.quantities)])
     found = found or _moment(claimed, support, known, given)
-    if not found and _is_relative(claimed, claim):
+    if not found:
         wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
         found = derive(claimed, [*given, *wider.values()])
+        is_total = found and found.operation == "sum" and len(found.operands) > 2
+        found = found if is_total or _is_relative(claimed, claim) else None
     return list(found.operands) if found else []
 
 

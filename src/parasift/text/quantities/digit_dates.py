@@ -8,13 +8,14 @@ from parasift.text.quantities.values import Date, Quantity
 from parasift.text.span import Span
 
 _DATE = re.compile(
-    r"(?<![\da-z./-])(\d{4}|\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d?)(?![\d/]|[a-z](?!\d\d:)|[.-]\d)"
+    r"(?<![\da-z./-])(\d{4}|\d\d?)([/.-]|\. (?=\d\d?\. \d{4}))(\d\d?)\2(\d{4}|\d\d?)"
+    r"(?![\d/]|[a-z](?!\d\d:)|[.-]\d)"
 )
 # With no year, only a leading 0 tells a date from a fraction.
 _DAY_AND_MONTH = re.compile(r"(?<![\w./-])(?=0|\d\d/0)(\d\d)/(\d\d)(?![\w/]|[.-]\d)")
 # "2026-04" is a month, where it can't be the years from 2026 on.
 _YEAR_AND_MONTH = re.compile(r"(?<![\w./-])(19\d\d|20\d\d)-(0[1-9]|1[0-2])(?![\w/]|[.-]\d)")
-_CUE = re.compile(r"[/.-]\d\d?[/.-]\d")
+_CUE = re.compile(r"[/.-] ?\d\d?[/.-] ?\d")
 
 
 def find_digit_dates(text: str) -> Iterator[Quantity]:

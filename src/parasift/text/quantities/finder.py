@@ -44,6 +44,7 @@ _TRAILING_BOUND = re.compile(
 # Over a table of accounts: "(in thousands)", "Dollars in millions", "($m)", "(£'000)".
 _SCALE_NOTE = re.compile(
     r"(?:\(|[$€£] ?|(?:dollars|amounts|figures)(?: are)? )in (th|m|b)(?:ousand|illion)s"
+    r"|\((?:usd|eur|gbp|[$€£]),? (?:in )?(th|m|b)(?:ousand|illion)s\)"
     r"|[$€£] ?(?:'?(0)00s?|(m)[mn]?|(b)n|(m|b)illions?)\)"
 )
 _SCALE_CUES = ("ousands", "illions", "$", "€", "£")

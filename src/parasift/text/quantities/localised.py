@@ -18,6 +18,7 @@ from parasift.text.quantities.digits import (
 from parasift.text.quantities.finder import apart, list_numbers, masked
 from parasift.text.quantities.han import HAN_DIGITS, HAN_SCALES, read_han
 from parasift.text.quantities.locales import Conventions, conventions_of
+from parasift.text.quantities.notations import find_phones
 from parasift.text.quantities.numerals import TOKEN, read_numeral
 from parasift.text.quantities.units import Unit, currency_before, dollar_of, read_unit
 from parasift.text.quantities.values import CLOCK, COUNT, NO_FIGURE, Amount, Date, Quantity
@@ -56,7 +57,7 @@ def find_localised(text: str, language: str, skip: Sequence[Span] = ()) -> list[
     free = lowered(masked(text, sorted([*skip, *list_numbers(text)])))
     free = free.replace("٪", "%").replace(_HAN_PERCENT, "|" * len(_HAN_PERCENT))
     dates = [*find_digit_dates(free), *_eastern_dates(free), *_named_dates(free, conventions)]
-    moments = apart([*dates, *_times(free)], free)
+    moments = apart([*find_phones(free), *dates, *_times(free)], free)
     free = masked(free, (each.span for each in moments))
     amounts = _Amounts(free, text, conventions, decimal_mark(text, conventions.decimal_mark))
     found = sorted([*moments, *amounts], key=lambda each: each.span)
@@ -131,7 +132,7 @@ class _Amounts:
         readings: list[Amount | Date] = [unit.amount(value) for unit in units or [Unit(COUNT, 1)]]
         if is_year and not units:
             readings.append(Date(int(value)))
-        if self.text[match.end() : end].strip() == "h" and value <= 24:  # "Ouvert à 6 h".
+        if units and units[0][:2] == ("duration", 3600) and value <= 24:  # "À 6 heures".
             readings.append(Amount(CLOCK, 60 * value % 1440, value))
         return Quantity(
             Span(start, end),

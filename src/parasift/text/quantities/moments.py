@@ -207,4 +207,8 @@ def _times(text: str) -> Iterator[Quantity]:
         readings = [Amount(CLOCK, (60 * each + minutes) % 1440 + seconds, figure) for each in hours]
         if match["seconds"] and not half_of_day:  # As a race is timed.
             readings.append(Unit("duration", 3600).amount(hour + (minutes + seconds) / 60))
+            if not hour and minutes < 24:  # In a recording, 00:04:12 is 4:12.
+                readings.append(
+                    Amount(CLOCK, round(60 * (minutes + seconds)), minutes + 0.6 * seconds)
+                )
         yield Quantity(Span(*match.span()), tuple(readings))

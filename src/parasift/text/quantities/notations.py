@@ -35,16 +35,29 @@ _PART_OF_YEAR = re.compile(
     r"(quarter\b|half(?= of (?:\d{4}|(?:the|this|next|last) year)))"
 )
 _PHONE = re.compile(r"(?<![\w.-])(?:\+?1[-. ])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}\b")
+# Elsewhere a number starts with its country's code, or at home with a 0.
+_OTHER_PHONE = re.compile(
+    r"(?<![\w.,+-])(?<!\d )(?:\+[2-9]|\(?0(?=[1-9])(?!\d[-.]\d\d[-.]\d{4}|\d{3} ?- ?\d{4}\b))"
+    r"(?:(?: ?\(0\) ?|\) |[ -])?\d){8,12}(?![\d:/]|[.,]\d)"
+)
 
 _ROMAN_CUES, _PART_CUES = frozenset(map(str.lower, _ROMAN)), word_set("quarter half")
 NOTATION_CUES = _ROMAN_CUES | _PART_CUES | word_set("noon midnight bid tid qid d")
 
 
+def find_phones(text: str) -> Iterator[Quantity]:
+    """Each is known by its digits after the country's code, which may have one to three."""
+    for pattern in (_PHONE, _OTHER_PHONE):
+        for match in pattern.finditer(text):
+            digits = "".join(filter(str.isdecimal, match[0].replace("(0)", "")))
+            skips = [-10] if pattern is _PHONE else [1, 2, 3] if match[0][0] == "+" else [1]
+            codes = (Amount(f"{CODE} {digits[skip:]}", 0, NO_FIGURE) for skip in skips)
+            yield Quantity(Span(*match.span()), tuple(codes))
+
+
 def find_notations(text: str, cased: str, cues: frozenset[str]) -> Iterator[Quantity]:
     """`text` is `cased` in lower case."""
-    for match in _PHONE.finditer(text):
-        digits = "".join(filter(str.isdecimal, match[0]))[-10:]
-        yield Quantity(Span(*match.span()), (Amount(f"{CODE} {digits}", 0, NO_FIGURE),))
+    yield from find_phones(text)
     for match in _NUMBERED.finditer(cased) if cues & _ROMAN_CUES else ():
         if number := _ROMAN.get(match[1]):  # "IV" is a drip too.
             count = Amount(COUNT, number, number)

@@ -1,5 +1,6 @@
 """The parts of a text that its layout sets apart."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,18 @@ from parasift.text.mapped import Piece
 from parasift.text.span import Span
 
 Kind = Literal["text", "item", "heading", "row", "code"]
+
+# The unit at the end of a column's or a field's name. "Min" and "C" alone mean other things too.
+_UNIT = re.compile(
+    r"(?:[ (](cents|usd|eur|gbp|[$€£%]|pct|percent|ms|secs?|seconds|mins|minutes|hrs|hours|days"
+    r"|weeks|months|mg|g|kg|lbs?|mm|cm|km|miles|kwh|[kmgt]b|°[cf])"
+    r"|(?:duration|time|wait|eta|delay)\b.*[ (](min)"
+    r"|(?:temp\w*|high|low)[ (]+(?P<degrees>[cf]))\)?$",
+    re.I,
+)
+# Under such a heading, each row of two cells names its own field.
+_VALUES = ("value", "detail", "details")
+_FIGURE = re.compile(r"-?\d[\d,.]*")
 
 
 class Citation(NamedTuple):
@@ -34,13 +47,26 @@ class Block:
 
 
 def table_row(header: list[str], cells: list[list[Piece]]) -> Block:
-    """A row reads as "Plan: Pro; Price: $20."."""
+    """A row reads as "Plan: Pro; Price: $20.". A bare figure takes the unit of its column."""
     pieces: list[Piece] = []
+    if len(header) == len(cells) == 2 and header[1].lower() in _VALUES and all(cells):
+        name = "".join(piece.text for piece in cells[0])
+        row = table_row([name], cells[1:])
+        return Block(
+            "row", [*cells[0], Piece.inserted(": ", cells[0][-1].origin.end), *row.pieces[1:]]
+        )
     for at, cell in enumerate(cells):
         if not cell:
             continue
         label = f"{header[at]}: " if at < len(header) and header[at] else ""
         pieces += [Piece.inserted(("; " if pieces else "") + label, cell[0].origin.start), *cell]
+        if (
+            _FIGURE.fullmatch(cell[-1].text)
+            and len(cell) == 1
+            and (unit := _UNIT.search(label[:-2]))
+        ):
+            said = f"°{unit['degrees'].upper()}" if unit["degrees"] else f" {unit[1] or unit[2]}"
+            pieces.append(Piece.inserted(said, cell[0].origin.end))
     if pieces and not pieces[-1].text.endswith((".", "?", "!")):
         pieces.append(Piece.inserted(".", pieces[-1].origin.end))
     return Block("row", pieces)

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import regex
+
+from parasift.text.languages.english.grammar import FUNCTION_WORDS
 from parasift.text.mapped import Piece
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block, Citation, Kind, table_row
@@ -20,6 +23,9 @@ _ROW_COUNT = re.compile(r"^(?:\(\d+ rows?\)|\d+ rows? in set.*)$", re.M)
 _NO_MARKUP = re.compile(r"^ *>(?==| ?[\d$€£])|^ *(?:\d{3,}[.)]|\d+[.)] *$)|^ *#(?= of )", re.M)
 # Within a paragraph, a line that starts so is a new one: a speaker, a field, or a bullet.
 _NEW_LINE = re.compile(r"\n(?= *(?:[*_]*[A-Z][\w '/-]{0,30}[*_]*:[*_]*\s|[•◦▪–] |\[\^?\d+\]:? ))")
+_LINE, _PICTURE = re.compile(r"\S[^\n]*"), regex.compile(r"\p{Extended_Pictographic}")
+# By so many characters, lines that were wrapped to one width may still differ.
+_RAGGED = 8
 _LABEL = re.compile(
     r"[•◦▪–] +|\[[ xX]\] +|(?P<bold>\*\*)?(?:[QA]\d{0,2}|Question|Answer|Step \d{1,2})"
     r"(?(bold)(?::\*\*|\*\*:)|:)\s+"
@@ -91,6 +97,7 @@ class _Reader:
 
     def _words(self, span: Span, *, is_heading: bool) -> None:
         starts = [span.start, *(each.end() for each in _NEW_LINE.finditer(self.text, *span))]
+        starts = sorted({*starts, *_lines_set_apart(self.text, span)})
         first_line = self.text[span.start : span.end].partition("\n")[0]
         if _WHOLLY_BOLD.fullmatch(first_line.strip()) and len(first_line) < span.end - span.start:
             starts = sorted({*starts, span.start + len(first_line) + 1})
@@ -133,6 +140,18 @@ class _Reader:
             block.heading = self.heading
             block.lead_in = self.lead_ins[-1] if self.lead_ins else None
         self.blocks.append(block)
+
+
+def _lines_set_apart(text: str, span: Span) -> Iterator[int]:
+    """Where a writer began a line that no wrapping would have: its first word had room above."""
+    lines = list(_LINE.finditer(text, *span))
+    width = max((len(line[0]) for line in lines if " " in line[0]), default=0)
+    for above, line in pairwise(lines):
+        last, first = above[0].split()[-1], line[0].split()[0]
+        runs_on = first[0].islower() or last.endswith((",", "-")) or last in FUNCTION_WORDS
+        has_room = len(above[0]) + len(first) + _RAGGED < width
+        if _PICTURE.match(first) or (has_room and not runs_on):
+            yield line.start()
 
 
 def _for_parser(text: str) -> str:

@@ -9,6 +9,7 @@ from parasift.text.cleaning import Cleaned, clean
 from parasift.text.mapped import MappedText, Piece
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block
+from parasift.text.structure.delimited import delimited_tables
 from parasift.text.structure.html import html_blocks, html_stretches
 from parasift.text.structure.markdown import markdown_blocks
 from parasift.text.structure.records import record_blocks
@@ -116,9 +117,18 @@ def _blocks(given: str, passages: Sequence[Span], role: Role) -> Iterator[Block]
 def _prose(given: str, span: Span, role: Role) -> Iterator[Block]:
     at = span.start
     for stretch in html_stretches(given, span) if role != "rewrite" else ():
-        yield from markdown_blocks(given, Span(at, stretch.start))
+        yield from _tables_and_markdown(given, Span(at, stretch.start))
         yield from html_blocks(given, stretch)
         at = stretch.end
+    yield from _tables_and_markdown(given, Span(at, span.end))
+
+
+def _tables_and_markdown(given: str, span: Span) -> Iterator[Block]:
+    at = span.start
+    for table, rows in delimited_tables(given, span):
+        yield from markdown_blocks(given, Span(at, table.start))
+        yield from rows
+        at = table.end
     yield from markdown_blocks(given, Span(at, span.end))
 
 

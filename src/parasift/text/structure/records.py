@@ -1,7 +1,6 @@
-"""A record, as JSON or as Python prints it, or rows parted by commas or tabs, read as facts."""
+"""A record, as JSON or as Python prints it, read as facts."""
 
 import ast
-import csv
 import json
 import re
 import warnings
@@ -11,7 +10,6 @@ from dataclasses import dataclass, field
 from parasift.text.mapped import Piece
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block, table_row
-from parasift.text.structure.inline import one_line
 
 _TOKEN = re.compile(
     r"""\[\]|[][{}():,]|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[^][{}():,\s]+""", re.S
@@ -44,7 +42,7 @@ def record_blocks(text: str, span: Span, *, is_answer: bool) -> list[Block] | No
     written = span.of(text).strip()
     if written[:1] in ("{", "[") and (record := _record(written)):
         return list(_facts(text, span, is_answer=is_answer and "answer" in record))
-    return _delimited_rows(text, span)
+    return None
 
 
 def _record(written: str) -> Collection[object]:
@@ -122,25 +120,3 @@ def _unescaped(escape: str) -> str:
     if escape.startswith("\\u") and len(escape) > 2:
         return re.sub(r"\s", " ", json.loads(f'"{escape}"'))
     return " " if escape.isspace() or escape[1] in "nrtbf\n\r" else escape[1]
-
-
-def _delimited_rows(text: str, span: Span) -> list[Block] | None:
-    """Lines with one number of cells, under a header of short names. Prose has ", " for commas."""
-    lines = [Span(*each.span()) for each in re.compile(r"[^\r\n]+").finditer(text, *span)]
-    first = lines[0].of(text) if len(lines) > 1 else ""
-    separator = "\t" if "\t" in first.strip() else ","
-    if not re.fullmatch(rf"(?:\"?[^\W\d][\w ()%$/#-]{{0,40}}\"?(?:{separator}|$)){{2,}}", first):
-        return None
-    header = [name.replace("_", " ") for name in next(csv.reader([first], delimiter=separator))]
-    cell = re.compile(rf'(?:"((?:[^"]|"")*)"|([^{separator}]*))({separator}?)')
-    blocks = []
-    for line in lines[1:]:
-        cells = []
-        for match in cell.finditer(text, *line):
-            cells.append(one_line(text, Span(*match.span(1 if match[1] is not None else 2))))
-            if not match[3]:
-                break
-        if len(cells) != len(header) or len(header) < 2:
-            return None
-        blocks.append(table_row(header, cells))
-    return blocks

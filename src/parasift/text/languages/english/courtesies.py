@@ -13,7 +13,7 @@ MATERIAL = (
     rf"(?:(?:the|these|this|those|(?:its|their)(?= structured)) )?(?:limited )?(?:{_GIVEN} )?"
     r"(?:(?:first|second|third|last|structured|json) )?"
     r"(?:contexts?|passages?|documents?|documentation|sources?|texts?|information|excerpts?"
-    r"|articles?|materials?|data|records?|search results|knowledge base|notes)"
+    r"|articles?|faq|snippets?|materials?|data|records?|search results|knowledge base|notes)"
     r"(?: \d+(?:(?:,| and|, and) \d+)*| in json format)?"
     rf"(?: (?:that )?(?:you |you've |you have )?{_GIVEN}(?: to me)?| I have| here)?"
 )
@@ -85,17 +85,20 @@ _SIGN_OFFS = (
     rf"{_ASK_US}|let (?:me|us) know|just ask){_ASKED}",
     r"(?:if|should) (?:you(?: have| need| want| would like|'d like| can)|anything|there's anything"
     rf"|there is anything){_ASKED}",
-    r"(?:is there anything|anything else|would you like|(?:do you )?want me to|do you (?:want|need"
-    r"|have)|does (?:that|this) (?:help|answer|make)|(?:shall|should|can|may) i|how (?:else )?"
-    rf"(?:can|may) i){_ASKED}(?=\?)",
+    r"(?:is there anything|anything else|would you like|(?:do you )?want (?:me to|help)"
+    r"|do you (?:want|need|have)|does (?:that|this) (?:help|answer|make)|(?:shall|should|can|may) i"
+    rf"|how (?:else )?(?:can|may) i){_ASKED}(?=\?)",
     r"(?:have an? \w+|enjoy (?:your|the rest of (?:your|the))) (?:day|evening|week|weekend|trip)"
-    rf"|(?:good|best of) luck(?: (?:with|on|this|next|in){_TOPIC})?|take care|happy \w+ing|cheers",
-    r"(?:for (?:more|further) (?:information|details), )?(?:please |you (?:may|might) want to "
+    rf"|(?:good|best of) luck(?: (?:with|on|this|next|in){_TOPIC})?|take care|you've got this"
+    r"|happy \w+ing|cheers",
+    r"(?:for (?:more|further) (?:information|details), )?"
+    r"(?:(?:so )?please |you (?:may|might) want to "
     r"|i(?:'d| would)? (?:recommend|suggest) )(?:consult|contact|check|refer|speak|talk|reach)"
-    rf"(?:ing)?{_TOPIC}",
+    rf"(?:ing)?{_TOPIC}(?: if you(?:'re| are) (?:unsure|not sure|concerned))?",
     r"consider (?:discussing (?:this|it|the results?) with|talking to|consulting) (?:an?|your) \w+",
     rf"if you (?:tell me|let me know)(?: (?!(?:i|we|you|{_PROMISING})\b)[a-z]+){{1,6}}",
     rf"{_I_AM} {_VERY}(?:here|happy to help) if{_ASKED}",
+    rf"i can (?:also )?(?:draft|write|list|{_EXPLAIN}){_TOPIC} if you(?:'d| would)? (?:like|want)",
     r"(?:sources?|references?)(?=:\W*$)|\(?word count:? \d+(?: words)?|\(\d+ words",
 )
 _END = r"(?:[,:;!.?]+(?=\s|$)| [-–—] |—|(?=[^\w$%]*$))[^\w\"'(\[`$€£<>~+−-]*+"

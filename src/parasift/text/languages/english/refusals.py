@@ -30,7 +30,8 @@ _OF_ITS_TEXTS = (
     rf"{MATERIAL} (?:do(?:es)?(?: not|n't)|did(?: not|n't)|fails? to) {_ADVERB}(?:say|state|mention"
     r"|contain|include|provide|specify|give|cover|address|answer|discuss|have(?! to)|list|indicate"
     r"|explain|describe|offer|tell|show|name|settle)",
-    rf"{MATERIAL} (?:says? nothing|(?:is|are) silent|makes? no mention|lacks?"
+    rf"{MATERIAL} (?:says? nothing|(?:is cut|cuts?) off before|(?:is|are) silent"
+    r"|makes? no mention|lacks?"
     r"|(?:contains?|gives?|provides?|has|have) no (?:\w+ )?(?:information|details?|mention))",
     rf"(?:none of|nothing in|neither of) {MATERIAL}",
     r"there(?: is|'s| are| isn't| is not)(?: not)? (?:no|any|enough) (?:\w+ )?"

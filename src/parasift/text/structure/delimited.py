@@ -1,0 +1,63 @@
+"""Tables whose cells are parted by commas, semicolons, tabs or bars, wherever they stand."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from parasift.text.span import Span
+from parasift.text.structure.blocks import Block, table_row
+from parasift.text.structure.inline import one_line
+
+# What is in a fence is code, and counts as one line.
+_LINE = re.compile(r"```.*?```|[^\r\n]+", re.S)
+_CELLS = {mark: re.compile(rf'(?:"((?:[^"]|"")*)"|([^{mark}]*))([{mark}]?)') for mark in "\t|;,"}
+# Prose has a space after its commas, so no name starts with one.
+_NAME = re.compile(r"[^\W\d][\w ()%$€£/#&-]{0,40}")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+# What spreadsheets and pandas put over the rows' own names.
+_CORNER = re.compile(r"|Unnamed: 0")
+_RULE = re.compile(r"[ :+|]*-[-:+| ]*")
+
+
+def delimited_tables(text: str, span: Span) -> Iterator[tuple[Span, list[Block]]]:
+    """Each is a header of short names, and the lines under it that have as many cells."""
+    lines = [Span(*each.span()) for each in _LINE.finditer(text, *span)]
+    # Bars with a rule under them are Markdown's, or a database shell's.
+    is_ruled = any("|" in (line := each.of(text)) and _RULE.fullmatch(line) for each in lines)
+    is_ruled = is_ruled or "-+-" in span.of(text)
+    marks, at = [mark for mark in _CELLS if not (is_ruled and mark == "|")], 0
+    while at < len(lines) - 1:
+        mark = next((mark for mark in marks if mark in lines[at].of(text).strip()), None)
+        rows = _rows(text, lines, at, mark) if mark else []
+        # In the midst of prose, one row could be chance.
+        if len(rows) > 1 or (rows and len(lines) == 2):
+            yield Span(lines[at].start, lines[at + len(rows)].end), rows
+            at += len(rows)
+        at += 1
+
+
+def _rows(text: str, lines: list[Span], at: int, mark: str) -> list[Block]:
+    names = [cell.of(text) for cell in _cells(text, lines[at], mark)]
+    names = [name.strip() for name in names] if mark in "|\t" else names
+    if len(names) > 2 and _CORNER.fullmatch(names[0]):
+        names[0] = ""
+    elif len(names) < 2 or not _NAME.fullmatch(names[0]):
+        return []
+    if not all(
+        _NAME.fullmatch(each) or (names[2:] and _YEAR.fullmatch(each)) for each in names[1:]
+    ):
+        return []
+    header = [name.replace("_", " ") for name in names]
+    below = (_cells(text, lines[each], mark) for each in range(at + 1, len(lines)))
+    rows = takewhile(lambda cells: len(cells) == len(header), below)
+    return [table_row(header, [one_line(text, cell) for cell in cells]) for cells in rows]
+
+
+def _cells(text: str, line: Span, mark: str) -> list[Span]:
+    cells = []
+    for match in _CELLS[mark].finditer(text, *line):
+        cells.append(Span(*match.span(1 if match[1] is not None else 2)))
+        if not match[3]:
+            break
+    is_framed = mark == "|" and not (cells[0].of(text) + cells[-1].of(text)).strip()
+    return cells[1:-1] if is_framed else cells
