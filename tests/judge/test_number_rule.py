@@ -68,6 +68,7 @@ CONFLICTS = [
     ("Drivers must be at least 18.", "A driver has to be at most 18."),
 ]
 AGREEMENTS = [
+    ("In Q2, v1 is due.", "We expect in Q2 v1 to come."),
     ("Call 020 7946 0018 to book.", "To book, call +44 (0)20 7946 0018."),
     ("It starts at 00:04:12 in the video.", "In the video, it starts at 4:12."),
     ("She finished in 2:41:09.", "Her time was 2 hours, 41 minutes and 9 seconds."),
@@ -132,6 +133,7 @@ def test_the_same_value_is_no_finding(source, candidate, both_ways):
         ("It was founded in 1958.", "It was founded in the 1930s.", "conflict"),
         ("90,282 people signed it.", "More than 90,000 people signed it.", "none"),
         ("90,282 people signed it.", "More than 95,000 people signed it.", "conflict"),
+        ("Payouts will arrive in 2 days.", "Payouts will arrive 3 days faster.", "doubt"),
         ("He hit 548 home runs.", "He hit over 500 home runs.", "doubt"),
         ("The walk is 2 miles long.", "The walk is 3 km long.", "doubt"),
         ("Growth was -5% in May.", "Output fell 5% in May.", "doubt"),

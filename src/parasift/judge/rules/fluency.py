@@ -47,6 +47,8 @@ def _loops(text: Passage, _other: Passage) -> list[Span]:
                 is_long = size > 2 and ("\n" not in written or size > 6)
                 if times > 2 or is_long or _is_stutter(written, keys[last]):
                     spans.append(span)
+    # Slots are no words, so the rows of a table may look alike that are not.
+    spans = [span for span in spans if not any(span.overlaps(each.span) for each in text.slots)]
     return [span for span in spans if any(map(str.isalpha, span.of(text.text)))]
 
 

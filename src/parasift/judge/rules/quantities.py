@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from parasift.features.alignment import Support
 from parasift.judge.findings import CERTAIN, Finding
+from parasift.judge.rules.worked_out import is_derived
 from parasift.judge.signals.memo import lazy
 from parasift.judge.signals.negation import negators
 from parasift.text.languages.english.language import English
@@ -237,6 +238,9 @@ class _Comparison:
             # "In July" may lie within "from May to September", and "before June" may hold too.
             is_within = known.before in _LIMITS and claimed.before in _POINTS
             is_relative = is_within or claimed.before in _RELATIVE - {known.before}
+            # "3 days sooner" is not in the place of "2 days".
+            if is_derived(other, self.claim) and not is_derived(one, self.focus):
+                return _POSSIBLE
             if satisfies(one, other) or (is_relative and not _CALENDAR.isdisjoint(claimed.kind)):
                 return _POSSIBLE
         if one.span not in self.lost:

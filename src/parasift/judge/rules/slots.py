@@ -75,4 +75,5 @@ def _names_used(code: str) -> set[str]:
 
 
 def _has(text: str, slot: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(slot)}(?!\w)", text))
+    """A user's name may be given the "@" of a mention."""
+    return bool(re.search(rf"(?<!\w){re.escape(slot.removeprefix('@'))}(?!\w)", text))

@@ -48,7 +48,7 @@ def find_worked_out(
                 given = [*question, *chain(*near)]
                 shown = None if both_ways else _shown(claimed, support.claim, known, given)
                 # Without working, only a total or a difference builds on other results.
-                if not (_is_relative(claimed, support.claim) or Values(given).cover(claimed)):
+                if not (is_derived(claimed, support.claim) or Values(given).cover(claimed)):
                     given = list(question)
                 used = (
                     shown.operands
@@ -92,8 +92,8 @@ def _operands(
     if both_ways:
         said = Values(claim.quantities)
         replaced = [each for each in found.operands if not said.match(each)] if found else []
-        is_theirs = any(_is_relative(each, focus) for each in replaced)
-        return replaced if _is_relative(claimed, claim) != is_theirs else []
+        is_theirs = any(is_derived(each, focus) for each in replaced)
+        return replaced if is_derived(claimed, claim) != is_theirs else []
     # In "$240 a year", from "$20 a month", the claim itself says what the amount is for.
     others = [each for each in (*claim.quantities, *given) if each is not claimed]
     found = derive_at_rate(claimed, _rates(focus), others) or found
@@ -103,7 +103,7 @@ def _operands(
         wider = {each.span: each for text in (focus, *support.premises) for each in text.quantities}
         found = derive(claimed, [*given, *wider.values()])
         is_total = found and found.operation == "sum" and len(found.operands) > 2
-        found = found if is_total or _is_relative(claimed, claim) else None
+        found = found if is_total or is_derived(claimed, claim) else None
     return list(found.operands) if found else []
 
 
@@ -133,7 +133,8 @@ def _rates(passage: Passage) -> list[Rate]:
     ]
 
 
-def _is_relative(quantity: Quantity, passage: Passage) -> bool:
+def is_derived(quantity: Quantity, passage: Passage) -> bool:
+    """Whether it is given as a difference or a total."""
     start, end = quantity.span
     return bool(
         _WORDS.BEFORE_RELATIVE.search(passage.text, max(0, start - 30), start)

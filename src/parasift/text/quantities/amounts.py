@@ -337,9 +337,9 @@ class Amounts:
         units, end = read_unit(self.tokens, at, self.cased)
         if self._token(at) == "'" and self._touches(at + 1) and self._token(at + 2) == '"':
             units, end = read_unit(["ft"], 0)[0], at + 1
-        # In "two $12 lessons", the sign belongs to the next number.
+        # In "two $12 lessons", the sign belongs to the next number, as the "v" does in "2 v1".
         is_next = self._touches(end) and self._token(end)[0].isdecimal() and not self._touches(at)
-        if not units or (is_next and currency_before(self._token(at))):
+        if not units or (is_next and (currency_before(self._token(at)) or self._token(at) == "v")):
             return numeral, []
         return self._with_smaller(with_fraction(self.tokens, replace(numeral, end=end)), units)
 

@@ -12,12 +12,13 @@ FALLS = stem_set(
 BEFORE_RELATIVE = re.compile(
     r"\b(?:by|up|down|plus|another|extra|additional|further|all but"
     r"|(?:total|average)\w*(?: of| is)?|(?:together|combined)(?: [a-z]+){0,3})"
-    r" (?:(?:about|around|roughly|nearly|almost) )?$",
+    r" (?:(?:about|around|roughly|nearly|almost) )?$|(?<![\w ])\+$|(?<=[a-z:] )\+$",
     re.IGNORECASE,
 )
 AFTER_RELATIVE = re.compile(
     r" (?:more|less|fewer|extra|higher|lower|cheaper|dearer|longer|shorter|earlier|later|older"
-    r"|younger|off|short|over|under|apiece|altogether|combined|in (?:all|total)|each(?! \w))\b"
+    r"|younger|faster|slower|sooner|ahead|behind|off|short|over|under|apiece|altogether|combined"
+    r"|in (?:all|total)|each(?! \w))\b"
 )
 # After an amount that is a rate: "7 g of coffee per 100 ml", "15 mg/kg".
 PER = re.compile(r"[a-z ]{0,40}?(?:/|\b(?:per|each|every|an?(?= \D)) )")
