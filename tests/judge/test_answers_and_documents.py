@@ -401,3 +401,16 @@ def test_a_tick_in_a_table_is_read_as_yes_or_no(faithful, body, holds):
 def test_a_field_has_the_unit_that_its_name_gives(faithful, amount, holds):
     record = {"object": "refund", "amount_cents": 4599, "status": "pending"}
     assert bool(faithful.check(record, f"Your refund of {amount} is still pending.")) == holds
+
+
+def test_rows_that_differ_only_in_their_code_are_no_loop():
+    source = "`HOST` is `local` by default, `PORT` is `80`, `MODE` is `dev` and `LOG` is `off`."
+    rows = ["`HOST` | `local`", "`PORT` | `80`", "`MODE` | `dev`", "`LOG` | `off`"]
+    table = "Variable | Default\n-|-\n" + "\n".join(rows)
+    assert "garbled" not in Judge.load("lexical").check(source, table).reasons
+
+
+def test_an_answer_may_mention_a_user_whom_the_source_names(lexical):
+    source = "The review by okoro is pending."
+    assert "placeholder" not in lexical.check(source, "@okoro's review is pending.").reasons
+    assert "placeholder" in lexical.check(source, "@brandt's review is pending.").reasons

@@ -35,6 +35,7 @@ def numbers(source, candidate, both_ways=True):
 
 
 CONFLICTS = [
+    ("She won 20 grand slam titles.", "She won 20,000 titles."),
     ("Call 020 7946 0018 to book.", "To book, call +44 20 7946 0081."),
     ("The dose is 0,250 mg a day.", "The daily dose is 250 mg."),
     ("Take 0,5 mg twice a day.", "Twice a day, you should take 5 mg."),
@@ -68,6 +69,8 @@ CONFLICTS = [
     ("Drivers must be at least 18.", "A driver has to be at most 18."),
 ]
 AGREEMENTS = [
+    ("It is open 24 hours a day on 020 7946 0958.", "Call 020 7946 0958 24 hours a day."),
+    ("They drew 04 11 23 35 42.", "The numbers drawn were 4, 11, 23, 35 and 42."),
     ("In Q2, v1 is due.", "We expect in Q2 v1 to come."),
     ("Call 020 7946 0018 to book.", "To book, call +44 (0)20 7946 0018."),
     ("It starts at 00:04:12 in the video.", "In the video, it starts at 4:12."),

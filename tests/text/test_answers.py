@@ -159,6 +159,10 @@ def test_nor_is_one_at_its_end(closing):
     [
         "Your refund is based on the information provided.",
         "Returns are free, as stated in your contract.",
+        "The device does not work as described in the documentation.",
+        "It is unable to determine depth beyond 50 metres.",
+        "The data does not show any benefit of aspirin.",
+        "I can write you a prescription if you like.",
         "It is important to note that the shop does not provide labels.",
     ],
 )

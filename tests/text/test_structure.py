@@ -37,6 +37,17 @@ def lines(text, passages=()):
         ),
         ("| Spec | Value |\n|-|-|\n| Weight (kg) | 12 |", ["Weight (kg): 12 kg."]),
         ('{"price_cents": 4599, "temp_min": 5}', ["price cents: 4599 cents; temp min: 5."]),
+        ('{"price_per_kg": 3.5, "logins_30_days": 9}', ["price per kg: 3.5; logins 30 days: 9."]),
+        ("Mon | Shut\nTue | 9 to 5\nWed | 9 to 6", ["Mon | Shut Tue | 9 to 5 Wed | 9 to 6"]),
+        (
+            "Item,Cost\nPen,2\nInk,3\n\nItem,Size\nPen,5\nInk,7",
+            [
+                "Item: Pen; Cost: 2.",
+                "Item: Ink; Cost: 3.",
+                "Item: Pen; Size: 5.",
+                "Item: Ink; Size: 7.",
+            ],
+        ),
         ("• One\n• Two", ["One", "Two"]),
         ("> Quoted words.\n\n---\n\nMore.", ["Quoted words.", "More."]),
         ("<think>It may be 9.</think>\n\nIt is 7.", ["It is 7."]),

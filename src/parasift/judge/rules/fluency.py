@@ -47,9 +47,14 @@ def _loops(text: Passage, _other: Passage) -> list[Span]:
                 is_long = size > 2 and ("\n" not in written or size > 6)
                 if times > 2 or is_long or _is_stutter(written, keys[last]):
                     spans.append(span)
-    # Slots are no words, so the rows of a table may look alike that are not.
-    spans = [span for span in spans if not any(span.overlaps(each.span) for each in text.slots)]
+    spans = [span for span in spans if not _slots_differ(text, span)]
     return [span for span in spans if any(map(str.isalpha, span.of(text.text)))]
+
+
+def _slots_differ(text: Passage, span: Span) -> bool:
+    """Slots are no words, so the rows of a table may seem alike that are not."""
+    keys = [each.key for each in text.slots if span.overlaps(each.span)]
+    return 2 * len(set(keys)) > len(keys) > 1
 
 
 def _is_stutter(written: str, last: str) -> bool:

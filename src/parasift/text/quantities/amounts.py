@@ -129,6 +129,9 @@ class Amounts:
         plain = not word.isalpha() or word in FUNCTION_WORDS or currency_before(word)
         return not plain and self.cased[index] != word
 
+    def _is_noun(self, index: int) -> bool:
+        return self._token(index).isalpha() and self._token(index) not in FUNCTION_WORDS
+
     def _code(self, index: int) -> Quantity | None:
         """Versions and serial numbers have no size, and "A380" and "COVID-19" count nothing."""
         token, span = self.tokens[index], self._span(index, index + 1)
@@ -238,7 +241,7 @@ class Amounts:
                 numeral = Numeral(value, numeral.end + 1, scale=scale, step=step)
             elif word == "m":
                 others.append(numeral.value * scale)
-        elif word == "grand":
+        elif word == "grand" and not self._is_noun(numeral.end + 1):
             others.append(numeral.value * 1000)
         if currency:
             # "$500 AUD".
@@ -343,8 +346,10 @@ class Amounts:
             return numeral, []
         return self._with_smaller(with_fraction(self.tokens, replace(numeral, end=end)), units)
 
-    def _with_smaller(self, numeral: Numeral, units: list[Unit]) -> tuple[Numeral, list[Unit]]:
-        """With the parts that follow in smaller units."""
+    def _with_smaller(
+        self, numeral: Numeral, units: list[Unit], more: int = 2
+    ) -> tuple[Numeral, list[Unit]]:
+        """With the part that follows in a smaller unit, and for a duration up to `more` others."""
         link = self._token(numeral.end)
         at = numeral.end + (link == "and" or (link == "," and units[0].dimension == "duration"))
         if self._token(at) and (rest := read_numeral(self.tokens, at)) and rest.form != "ordinal":
@@ -364,8 +369,8 @@ class Amounts:
                     alike = part.dimension == unit.dimension and part.size < unit.size
                     if alike and rest.value * part.size < unit.size:
                         value = numeral.value + rest.value * part.size / unit.size
-                        if unit.dimension == "duration" and part.size > 1 and not is_marked:
-                            return self._with_smaller(Numeral(value, end), [unit])
+                        if unit.dimension == "duration" and more:
+                            return self._with_smaller(Numeral(value, end), [unit], more - 1)
                         return Numeral(value, end), [unit]
         return numeral, units
 

@@ -208,9 +208,6 @@ def _figure(result: _Result, amount: Amount, claimed: Quantity) -> float | None:
             return result.size / _YEAR  # An age.
         is_bare = result.dimension in (COUNT, "") and len(claimed.amounts) == 1
         return abs(result.size) if is_bare else None
-    if result.dimension == COUNT and result.operation in ("sum", "difference"):
-        # A table's figures leave their unit to its title.
-        return None if amount.dimension in (SHARE, CLOCK) else abs(result.size)
     if result.dimension != amount.dimension:
         return None
     systems = {each.system for one in result.operands for each in one.quantity.amounts} - {""}

@@ -37,8 +37,11 @@ _PART_OF_YEAR = re.compile(
 _PHONE = re.compile(r"(?<![\w.-])(?:\+?1[-. ])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}\b")
 # Elsewhere a number starts with its country's code, or at home with a 0.
 _OTHER_PHONE = re.compile(
-    r"(?<![\w.,+-])(?<!\d )(?:\+[2-9]|\(?0(?=[1-9])(?!\d[-.]\d\d[-.]\d{4}|\d{3} ?- ?\d{4}\b))"
-    r"(?:(?: ?\(0\) ?|\) |[ -])?\d){8,12}(?![\d:/]|[.,]\d)"
+    r"(?<![\w.,+-])(?<!\d )(?:\+[2-9](?![\d ]{0,9} 000\b)"
+    # Not a date, a span of hours, a postcode or a row of small numbers.
+    r"|\(?0(?=[1-9])(?!\d[-.]\d\d[-.]\d{4}|\d{3,4} ?- ?\d{4}\b|\d(?: \d\d\b){3}))"
+    r"(?:(?: ?\(0\) ?|\) |[ -])?\d){8,12}"
+    r"(?![a-z\d:/]|[.,]\d|(?<= \d) |(?<= \d\d) (?:[ap]\.?m|hours|days|h|uhr)\b)"
 )
 
 _ROMAN_CUES, _PART_CUES = frozenset(map(str.lower, _ROMAN)), word_set("quarter half")

@@ -19,6 +19,8 @@ _UNIT = re.compile(
 )
 # Under such a heading, each row of two cells names its own field.
 _VALUES = ("value", "detail", "details")
+# In such a name, the unit is not that of the figure as it stands.
+_NO_UNIT = re.compile(r"\b(?:per|thousands?|\w+illions?|k|m|bn)\b|\d|.{80}", re.I)
 _FIGURE = re.compile(r"-?\d[\d,.]*")
 
 
@@ -60,13 +62,14 @@ def table_row(header: list[str], cells: list[list[Piece]]) -> Block:
             continue
         label = f"{header[at]}: " if at < len(header) and header[at] else ""
         pieces += [Piece.inserted(("; " if pieces else "") + label, cell[0].origin.start), *cell]
-        if (
-            _FIGURE.fullmatch(cell[-1].text)
-            and len(cell) == 1
-            and (unit := _UNIT.search(label[:-2]))
-        ):
-            said = f"°{unit['degrees'].upper()}" if unit["degrees"] else f" {unit[1] or unit[2]}"
-            pieces.append(Piece.inserted(said, cell[0].origin.end))
+        if len(cell) == 1 and _FIGURE.fullmatch(cell[0].text) and (unit := _unit(label[:-2])):
+            pieces.append(Piece.inserted(unit, cell[0].origin.end))
     if pieces and not pieces[-1].text.endswith((".", "?", "!")):
         pieces.append(Piece.inserted(".", pieces[-1].origin.end))
     return Block("row", pieces)
+
+
+def _unit(name: str) -> str | None:
+    if _NO_UNIT.search(name) or not (unit := _UNIT.search(name)):
+        return None
+    return f"°{unit['degrees'].upper()}" if unit["degrees"] else f" {unit[1] or unit[2]}"

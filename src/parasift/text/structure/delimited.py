@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block, table_row
 from parasift.text.structure.inline import one_line
 
 # What is in a fence is code, and counts as one line.
-_LINE = re.compile(r"```.*?```|[^\r\n]+", re.S)
+_LINE = re.compile(r"```.*?```|~~~.*?~~~|[^\r\n]+", re.S)
 _CELLS = {mark: re.compile(rf'(?:"((?:[^"]|"")*)"|([^{mark}]*))([{mark}]?)') for mark in "\t|;,"}
 # Prose has a space after its commas, so no name starts with one.
 _NAME = re.compile(r"[^\W\d][\w ()%$€£/#&-]{0,40}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # What spreadsheets and pandas put over the rows' own names.
 _CORNER = re.compile(r"|Unnamed: 0")
+_FIGURE = re.compile(r"[\d\W]*")
 _RULE = re.compile(r"[ :+|]*-[-:+| ]*")
 
 
@@ -48,8 +48,17 @@ def _rows(text: str, lines: list[Span], at: int, mark: str) -> list[Block]:
     ):
         return []
     header = [name.replace("_", " ") for name in names]
-    below = (_cells(text, lines[each], mark) for each in range(at + 1, len(lines)))
-    rows = takewhile(lambda cells: len(cells) == len(header), below)
+    rows = []
+    for index in range(at + 1, len(lines)):
+        cells = _cells(text, lines[index], mark)
+        gap = text[lines[index - 1].end : lines[index].start]
+        if len(cells) != len(header) or gap.count("\n") > 1:
+            break
+        rows.append(cells)
+    # Two columns may well be names and their values, with no header.
+    is_plain = at == 0 and len(rows) == len(lines) - 1 and mark != "|"
+    if not (names[2:] or is_plain or all(_FIGURE.fullmatch(each[1].of(text)) for each in rows)):
+        return []
     return [table_row(header, [one_line(text, cell) for cell in cells]) for cells in rows]
 
 

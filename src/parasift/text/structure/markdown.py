@@ -145,7 +145,7 @@ class _Reader:
 def _lines_set_apart(text: str, span: Span) -> Iterator[int]:
     """Where a writer began a line that no wrapping would have: its first word had room above."""
     lines = list(_LINE.finditer(text, *span))
-    width = max((len(line[0]) for line in lines if " " in line[0]), default=0)
+    width = max((len(line[0]) for line in lines if "://" not in line[0]), default=0)
     for above, line in pairwise(lines):
         last, first = above[0].split()[-1], line[0].split()[0]
         runs_on = first[0].islower() or last.endswith((",", "-")) or last in FUNCTION_WORDS

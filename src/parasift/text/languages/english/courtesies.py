@@ -98,7 +98,7 @@ _SIGN_OFFS = (
     r"consider (?:discussing (?:this|it|the results?) with|talking to|consulting) (?:an?|your) \w+",
     rf"if you (?:tell me|let me know)(?: (?!(?:i|we|you|{_PROMISING})\b)[a-z]+){{1,6}}",
     rf"{_I_AM} {_VERY}(?:here|happy to help) if{_ASKED}",
-    rf"i can (?:also )?(?:draft|write|list|{_EXPLAIN}){_TOPIC} if you(?:'d| would)? (?:like|want)",
+    rf"i can (?:also )?(?:draft|list|{_EXPLAIN}){_TOPIC} if you(?:'d| would)? (?:like|want)",
     r"(?:sources?|references?)(?=:\W*$)|\(?word count:? \d+(?: words)?|\(\d+ words",
 )
 _END = r"(?:[,:;!.?]+(?=\s|$)| [-–—] |—|(?=[^\w$%]*$))[^\w\"'(\[`$€£<>~+−-]*+"
@@ -115,7 +115,7 @@ OPENING = re.compile(
     re.I,
 )
 # What may end a claim and be no part of it.
-CLOSING = re.compile(rf"(?:, (?:according to|based on) {MATERIAL}|,? {_AS_SAID})[.:]?$", re.I)
+CLOSING = re.compile(rf", (?:(?:according to|based on) {MATERIAL}|{_AS_SAID})[.:]?$", re.I)
 COURTESY = re.compile(_clause(*_GREETINGS, *_ATTRIBUTIONS, *_SIGN_OFFS), re.I)
 # "Best regards," and the name under it.
 FAREWELL = re.compile(

@@ -21,15 +21,15 @@ _OF_ITSELF = (
     rf"we{_CANNOT} (?:answer (?:that|this|your)|determine|find {_FACTS})",
     rf"i (?:do not|don't|did not|didn't) (?:know|see|find|have (?:access|{_FACTS}))",
     r"(?:i'm|i am) (?:not sure|not certain|unsure)|i (?:found|see|have) no (?:mention|information)",
-    r"(?:(?:it is )?unable|(?:it is|it's) (?:not |im)possible) to (?:answer|say|tell|determine"
-    r"|(?:give|provide) an? (?:\w+ )?answer)",
+    r"(?:unable|(?:it is|it's) (?:not |im)possible) to (?:answer|say|tell|determine)",
+    r"(?:it is|it's) (?:unable|(?:not |im)possible) to (?:answer|(?:give|provide) an? \w* ?answer)",
     r"(?:that|this)(?: \w+)?(?: is|'s) (?:outside|beyond) (?:my|what i|the scope of "
     rf"{MATERIAL})",
 )
 _OF_ITS_TEXTS = (
     rf"{MATERIAL} (?:do(?:es)?(?: not|n't)|did(?: not|n't)|fails? to) {_ADVERB}(?:say|state|mention"
-    r"|contain|include|provide|specify|give|cover|address|answer|discuss|have(?! to)|list|indicate"
-    r"|explain|describe|offer|tell|show|name|settle)",
+    r"|contain|include|provide|specify|give|cover|address|answer|discuss|have(?! to)|list|explain"
+    r"|describe|offer|tell|name|settle|(?:show|indicate)(?! (?:any|an?|that) (?!information)))",
     rf"{MATERIAL} (?:says? nothing|(?:is cut|cuts?) off before|(?:is|are) silent"
     r"|makes? no mention|lacks?"
     r"|(?:contains?|gives?|provides?|has|have) no (?:\w+ )?(?:information|details?|mention))",
