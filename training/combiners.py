@@ -113,7 +113,9 @@ def _usual_sample(name: str, set_name: str, each: sets.Set) -> int:
     is_long = each.task == "faithful" or set_name in ("documents", "passages")
     if name in ("base", "large") and not is_long:
         return min(each.most, 90)
-    return max(each.most // 2, 30) if name in ("small", "large") and is_long else each.most
+    if not is_long or name not in ("small", "large"):
+        return each.most
+    return max(each.most // (2 if name == "small" else 3), 30)
 
 
 def _usable(measured: dict[str, Signals]) -> dict[str, Signals]:

@@ -7,7 +7,6 @@ will be asked about.
 import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import broken
@@ -136,11 +135,17 @@ def _with_twins(rows: Iterable[Row], *, both_ways: bool = True) -> list[Row]:
 
 
 def _variants(
-    shape: str, count: int, chance: random.Random, *, both_ways: bool, foreign: bool = False
+    shape: str,
+    count: int,
+    chance: random.Random,
+    *,
+    both_ways: bool,
+    foreign: bool = False,
+    of: str = "",
 ) -> list[Row]:
     return [
         row
-        for item in written.items(shape, "train", foreign=foreign)
+        for item in written.items(shape, "train", foreign=foreign, of=of)
         for row in written.variants(item, count, chance, both_ways=both_ways)
     ]
 
@@ -253,6 +258,11 @@ class Corpora:
         rows += _with_twins(written.passages("train"))
         return self._both(_unnamed(rows), alone=0.35)
 
+    def styled_documents(self) -> Iterator[Example]:
+        """Rewrites into another layout or tone."""
+        rows = _variants("document", 5, self.chance, both_ways=True, of="styled")
+        return self._both(_unnamed(rows))
+
     def unrelated(self) -> Iterator[Example]:
         items = written.items("document", "train")
         for one, other in zip(items[:250], self.chance.sample(items, 250), strict=True):
@@ -275,9 +285,15 @@ class Corpora:
 
     def reasoned(self) -> Iterator[Example]:
         """The answers that take a small step beyond what their passages state."""
-        items = [each for each in written.items("answer", "train") if "reasoned" in each.file]
-        rows = (written.variants(each, 6, self.chance, both_ways=False) for each in items)
-        return self._one(chain(*rows))
+        return self._one(_variants("answer", 6, self.chance, both_ways=False, of="reasoned"))
+
+    def natural(self) -> Iterator[Example]:
+        """Claims and summaries of messy sources, whose faults are plausible additions."""
+        return self._one(_variants("answer", 6, self.chance, both_ways=False, of="natural"))
+
+    def styled_answers(self) -> Iterator[Example]:
+        """As chat assistants lay them out, with tables, labels and shorthand."""
+        return self._one(_variants("answer", 5, self.chance, both_ways=False, of="styled"))
 
     def documents_one_way(self) -> Iterator[Example]:
         return self._one(_variants("document", 2, self.chance, both_ways=False))
@@ -343,7 +359,7 @@ class Corpora:
         for shape, count in (("sentence", 6), ("document", 3)):
             rows = _variants(shape, count, self.chance, both_ways=True, foreign=True)
             yield from self._both(rows)
-        yield from self._one(_variants("answer", 3, self.chance, both_ways=False, foreign=True))
+        yield from self._one(_variants("answer", 6, self.chance, both_ways=False, foreign=True))
 
 
 def _says_the_same(split: Row) -> bool:

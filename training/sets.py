@@ -34,8 +34,10 @@ def _held(name: str, share: int = 10) -> Callable[[Path], list[Row]]:
     return partial(corpora.grouped, name=name, part="validation", validation=share)
 
 
-def _twins(shape: str, part: Part, *, foreign: bool = False) -> Callable[[Path], list[Row]]:
-    return lambda _: written.twins(shape, part, foreign=foreign, both_ways=shape != "answer")
+def _twins(
+    shape: str, part: Part, *, foreign: bool = False, of: str = ""
+) -> Callable[[Path], list[Row]]:
+    return lambda _: written.twins(shape, part, foreign=foreign, both_ways=shape != "answer", of=of)
 
 
 def _gists(data: Path) -> list[Row]:
@@ -66,9 +68,9 @@ VALIDATION = {
     "demetr": Set("paraphrase", _demetr, 200),
     "rewrites": Set("paraphrase", lambda _: written.rewrites("validation")),
     "sentences": Set("paraphrase", _twins("sentence", "validation"), 400),
-    "documents": Set("paraphrase", _twins("document", "validation"), 110),
+    "documents": Set("paraphrase", _twins("document", "validation"), 180),
     "passages": Set("paraphrase", lambda _: written.passages("validation"), 40),
-    "answers": Set("faithful", _twins("answer", "validation"), 160),
+    "answers": Set("faithful", _twins("answer", "validation"), 280),
     "ragtruth": Set("faithful", _part(corpora.ragtruth, "validation"), 40),
     "summedits": Set("faithful", _part(corpora.summedits, "validation"), 30),
     "aggrefact": Set("faithful", _part(corpora.aggrefact, "validation"), 50),
@@ -80,7 +82,7 @@ VALIDATION = {
 VALIDATION_IN_OTHER_LANGUAGES = {
     "other sentences": Set("paraphrase", _twins("sentence", "validation", foreign=True), 240),
     "other documents": Set("paraphrase", _twins("document", "validation", foreign=True)),
-    "other answers": Set("faithful", _twins("answer", "validation", foreign=True)),
+    "other answers": Set("faithful", _twins("answer", "validation", foreign=True), 200),
     "paws-x": Set("paraphrase", _part(corpora.paws_x, "validation"), 120),
     "translations": Set("paraphrase", partial(_demetr, translated=True), 100),
     # English makes up for the few that there are.
@@ -97,6 +99,7 @@ REPORT = {
     "QAGS": Set("faithful", corpora.qags, 80),  # It guided the design of the checks.
     "AggreFact": Set("faithful", _part(corpora.aggrefact, "report"), 80),
     "Answers": Set("faithful", _twins("answer", "report"), 120),
+    "Styled answers": Set("faithful", _twins("answer", "report", of="styled"), 200),
     "MQP": Set("paraphrase", _whole("mqp"), 500),
     "STRAP": Set("paraphrase", _whole("strap"), 600),
     "SimpDA": Set("paraphrase", _whole("simpda")),
@@ -105,6 +108,7 @@ REPORT = {
     "ParaBank": Set("paraphrase", lambda data: clear_cut(corpora.parabank(data, "report"))),
     "Sentences": Set("paraphrase", _twins("sentence", "report"), 600),
     "Documents": Set("paraphrase", _twins("document", "report"), 60),
+    "Styled documents": Set("paraphrase", _twins("document", "report", of="styled"), 120),
     "MSRP": Set("gist", _part(corpora.msrp, "report"), 400),
 }
 REPORT_IN_OTHER_LANGUAGES = {

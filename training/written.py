@@ -130,20 +130,23 @@ def parse_item(entry: str, *, foreign: bool) -> Item:
     return Item(shape, field if foreign else "en", source, named.get("question"), tuple(parts))
 
 
-def items(shape: str, part: Part, *, foreign: bool = False) -> list[Item]:
-    """A fifth is kept to report on."""
+def items(shape: str, part: Part, *, foreign: bool = False, of: str = "") -> list[Item]:
+    """A fifth is kept to report on. `of` is a part of the names of the files to take."""
     return [
         each
         for each in _items()
         if (each.shape, each.language != "en") == (shape, foreign)
+        and of in each.file
         and part_of(source_text(each.source), validation=12, report=20) == part
     ]
 
 
-def twins(shape: str, part: Part, *, foreign: bool = False, both_ways: bool = True) -> list[Row]:
+def twins(
+    shape: str, part: Part, *, foreign: bool = False, both_ways: bool = True, of: str = ""
+) -> list[Row]:
     """For measuring: each item twice sound, and twice with one fault."""
     rows, chance = [], random.Random(0)
-    for item in items(shape, part, foreign=foreign):
+    for item in items(shape, part, foreign=foreign, of=of):
         faults = chance.sample(item.faults, min(2, len(item.faults)))
         edits = [[], item.twins, *([each] for each in faults)]
         made = [item.row(applied, both_ways=both_ways) for applied in edits]
