@@ -107,9 +107,9 @@ class AdaptedNetwork(nn.Module):
         scale = 1 / math.sqrt(3 * query.shape[-1])
         to_position = _by_token(query @ positions(rows[0], "key").mT)
         from_position = _by_token(key @ positions(rows[1], "query").mT).mT
-        bias = (to_position + from_position + padding).contiguous()
-        context = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
-        return context.transpose(1, 2).flatten(2)
+        # With a bias to learn, torch's own attention falls back to single precision.
+        scores = (query * scale) @ key.mT + to_position + from_position + padding
+        return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
 
     def _residual(self, skipped: Tensor, hidden: Tensor, name: str) -> Tensor:
         return self._norm(self._dense(hidden, f"{name}.dense") + skipped, f"{name}.LayerNorm")
