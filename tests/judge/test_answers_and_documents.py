@@ -1,12 +1,18 @@
 """What language models really write: answers over passages, and documents in Markdown."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parasift import Judge, Pair
+from parasift.judge.pipeline.align import align_claims
+from parasift.judge.pipeline.prepare import prepare_many
+from parasift.judge.pipeline.windows import shared_windows
+from parasift.judge.standard import PLAIN
+from parasift.judge.tasks import TASKS
 
 PASSAGES = [
     "Velmora is taken once a day at a dose of 40 mg. It may cause drowsiness.",
@@ -414,3 +420,41 @@ def test_an_answer_may_mention_a_user_whom_the_source_names(lexical):
     source = "The review by okoro is pending."
     assert "placeholder" not in lexical.check(source, "@okoro's review is pending.").reasons
     assert "placeholder" in lexical.check(source, "@brandt's review is pending.").reasons
+
+
+@pytest.mark.parametrize(("section", "holds"), [(14, True), (12, False)])
+def test_an_answer_may_name_the_section_that_supports_it(faithful, section, holds):
+    lease = (
+        "12. Termination. The tenant may end this lease by paying one month's rent.\n"
+        "13. Deposit. The landlord shall return the deposit within 21 days.\n"
+        "14. Entry. The landlord shall give 24 hours' notice before entering."
+    )
+    answer = f"Under Section {section}, the landlord must give 24 hours' notice before entering."
+    assert bool(faithful.check(lease, answer)) == holds
+
+
+@pytest.mark.parametrize("label", ["{}: ", "[10:02] {}: ", "{} 10:02\n\n"])
+def test_a_sentence_of_a_long_dialogue_is_read_with_its_speaker(label):
+    chatter = [
+        (name, f"The {thing} looked fine to me {when}. Nobody has complained about the {thing}.")
+        for when in ("yesterday", "last week", "this morning")
+        for thing in ("banner", "basket", "footer", "gallery", "menu")
+        for name in ("Tom", "Ana")
+    ]
+    turn = "Right. " + "Well, let me think about all that. " * 12 + "Refund letters are my job."
+    turns = [*chatter[:15], ("Lena", turn), *chatter[16:]]
+    source = "\n\n".join(label.format(name) + said for name, said in turns)
+    task = TASKS["faithful"]
+    (pair,) = prepare_many([Pair(source, "Tom sends the refund letters.")], task, PLAIN)
+    (window,) = shared_windows(align_claims(pair, task), both_ways=False)
+    assert not window.is_complete
+    before = window.first.text.partition("Refund letters are my job")[0]
+    assert re.findall("Tom|Ana|Lena", before)[-1] == "Lena"
+
+
+def test_the_nearest_passage_is_that_of_the_marked_words(faithful):
+    source = "The crossing takes 50 minutes. Dogs travel free on the upper deck."
+    verdict = faithful.check(
+        source, "The crossing takes 50 minutes, and dogs travel in the captain's cabin."
+    )
+    assert "Dogs travel free" in verdict.feedback

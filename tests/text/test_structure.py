@@ -77,6 +77,8 @@ def test_layout_is_told_from_words(given_text, expected):
         "42.",
         "Use `rows[1]` or x[2].",
         "It lies in [1, 5].",
+        "It runs on node: [18, 20, 22].",
+        "Set retries = [3], and it returns [1, 2].",
         "5 * 3 is not 5 * 4.",
     ],
 )
@@ -143,6 +145,65 @@ def test_a_record_is_read_as_facts(written):
 )
 def test_a_source_in_html_is_read_as_a_browser_shows_it(given_text, expected):
     assert lines(given_text) == expected
+
+
+def test_yaml_is_read_as_facts():
+    text = """# Of the café
+spec:
+  replicas: 3
+  containers:
+    - name: 'web: front'  # It is public.
+      limits: {memory: 512Mi}
+      ports: [80, 443]
+      owner:
+      note: >-
+        Restarts
+        at night.
+"""
+    assert lines(text) == lines(text.replace("\n", "\r\n"))
+    assert lines(text) == [
+        "Of the café.",
+        "spec: replicas: 3.",
+        "spec containers 1: name: web: front; It is public.",
+        "containers 1 limits: memory: 512Mi.",
+        "containers 1 ports: 80; 443.",
+        "spec containers 1: owner: unknown; note: Restarts at night.",
+    ]
+    outline = Outline.of(text, role="source")
+    at = outline.text.index("512Mi")
+    assert outline.original(Span(at, at + 5)).of(text) == "512Mi"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ingredients:\n- Flour: 200 g\n- Sugar: 50 g",
+        "---\nauthor:\n  name: Ana\n---\nThe shop is shut.",
+        "Set it like this, and restart.\n\nserver:\n  port: 80\n\nThat is all.",
+        "a:\n  b: " + "[" * 5000,
+    ],
+)
+def test_prose_that_is_partly_yaml_stays_prose(text):
+    assert "row" not in [block.kind for block in Outline.of(text, role="source").blocks]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WEBVTT\n\n00:00:04.000 --> 00:00:06.000 align:start\n<v Ana>We ship on\n\n"
+        "00:00:06.000 --> 00:00:08.000\n<v Ana>the <i>11th</i>.</v>\n\n"
+        "9f2-c/3\n00:00:09.000 --> 00:00:10.000\n<v Bo>Then I'll\ntell them.\n",
+        "1\n00:00:04,000 --> 00:00:06,000\nAna: We ship on\n\n"
+        "2\n00:00:06,000 --> 00:00:08,000\nthe 11th.\n"
+        "3\n00:00:09,000 --> 00:00:10,000\nBo: Then I'll tell them.",
+    ],
+)
+def test_subtitles_are_read_as_what_was_said(text, end):
+    assert lines(text.replace("\n", end)) == [
+        "[00:00:04] Ana: We ship on the 11th.",
+        "[00:00:09] Bo: Then I'll tell them.",
+    ]
 
 
 def test_a_rewrite_keeps_its_tags():

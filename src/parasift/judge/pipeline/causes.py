@@ -7,6 +7,7 @@ from parasift.judge.findings import STRONG, Finding
 from parasift.judge.pipeline.align import AlignedClaim
 from parasift.judge.scorers.scorer import ClaimScore, Mark
 from parasift.judge.signals.overlap import novel_spans
+from parasift.text.span import Span
 
 # Beside a claim's surest mark, one of another kind must be this sure to be a second fault.
 _SECOND_FAULT = 1.5
@@ -36,11 +37,28 @@ def causes_of(
         replace(
             each,
             claim=(claim.side, claim.span) if several else None,
-            nearest=[] if claim.pair.both_ways else claim.support.focus.spans,
+            nearest=[] if claim.pair.both_ways else _nearest(claim, each),
         )
         for each in causes
     ]
     return placed if claim.side == "candidate" else [each.reversed() for each in placed]
+
+
+def _nearest(claim: AlignedClaim, cause: Finding) -> list[Span]:
+    """The sentences of its support. First comes the one with most of the words around the fault."""
+    start, end = cause.candidate[0] if cause.candidate else claim.span
+    around = Span(start - _CLAUSE_CHARACTERS // 2, end + _CLAUSE_CHARACTERS // 2)
+    items = claim.sentence.items
+    stems = {
+        stem
+        for stem, at in zip(items.stems, items.starts, strict=True)
+        if around.start <= at < around.end
+    }
+    support = [claim.other.sentences[at] for at in claim.other.positions(claim.support.focus)]
+    support.sort(
+        key=lambda one: (-len(one.content & stems), -len(one.content & claim.sentence.content))
+    )
+    return [each.spans[0] for each in support]
 
 
 def _of_marks(claim: AlignedClaim, marks: Sequence[Mark], theirs: Sequence[Mark]) -> list[Finding]:

@@ -29,6 +29,8 @@ from parasift.judge.signals.roles import check_roles
 from parasift.judge.signals.strength import check_modality, check_strength
 from parasift.judge.tasks import Task
 from parasift.judge.verdict import Side
+from parasift.text.languages.english.language import English
+from parasift.text.span import Span
 
 # The checks whose heaviest finding is a signal, under the same name.
 CHECKS = (
@@ -130,6 +132,15 @@ def work_out(pair: PreparedPair, claims: Sequence[AlignedClaim]) -> None:
             found = find_worked_out(supports, other.values, question, both_ways=pair.both_ways)
             for claim in own:
                 claim.worked_out = list(filter(claim.span.overlaps, found[claim.support]))
+                claim.worked_out += _items_named(claim)
+
+
+def _items_named(claim: AlignedClaim) -> Iterator[Span]:
+    """The "14" of "under Section 14", if the claim's support is an item with that number."""
+    for part in English.changes.PART.finditer(claim.own.whole.text, *claim.span):
+        places = (claim.other.places[at] for at in claim.other.positions(claim.support.focus))
+        if any(place.number == part[1] for place in places):
+            yield Span(*part.span(1))
 
 
 def _findings(

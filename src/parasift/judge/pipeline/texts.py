@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from parasift.features.alignment import SentenceIndex
@@ -17,6 +18,12 @@ from parasift.text.structure.blocks import Block, Citation
 from parasift.text.structure.outline import Outline
 
 _TOKEN = re.compile(r"\w+|[!-/:-@[-`{-~]")
+# Who speaks, at the start of a turn: "[0:08] Ana Ruiz: ", or as a line of its own, "Ana Ruiz 0:08".
+_TIME = r"[(\[]?\d\d?(?::\d\d){1,2}(?: ?[AaPp][Mm])?[)\]]?"
+_NAME = r"[A-Z][\w.'-]*+(?:,? [A-Z\d][\w.'-]*+(?!:\d)){0,3}"
+_SPEAKER = re.compile(
+    rf"(?:{_TIME} )?{_NAME}(?: {_TIME}| \([^()]{{1,30}}\))?: |{_NAME} {_TIME}(?:(?P<alone>$)| )"
+)
 
 
 class Place(NamedTuple):
@@ -28,6 +35,10 @@ class Place(NamedTuple):
     """The sentences that it is read with: its heading, and the lead-in of its list."""
     passage: int = 0
     citations: tuple[Citation, ...] = ()
+    number: str = ""
+    """That of the numbered item that it is in."""
+    speaker: tuple[int, ...] = ()
+    """In a dialogue, the earlier sentence that tells whose turn it is."""
 
 
 @dataclass(eq=False)
@@ -99,8 +110,8 @@ class PreparedText:
         place = self.places[at]
         follows = at and self.places[at - 1].passage == place.passage
         if follows and self.language.points_back(self.sentences[at].words.keys):
-            return (*place.context, at - 1)
-        return place.context
+            return (*place.context, *place.speaker, at - 1)
+        return (*place.context, *place.speaker)
 
     @cached_property
     def _positions(self) -> dict[Span, int]:
@@ -140,7 +151,8 @@ def _places(outline: Outline, reading: Reading, language: Language) -> list[Plac
     for at, sentence in enumerate(reading.sentences):
         block, _ = lines[bisect_right(starts, sentence.spans[0].start) - 1]
         owned.setdefault(block, []).append(at)
-    places = []
+    places: list[Place] = []
+    speakers = _speakers(owned)
     for block, own in owned.items():
         leading = block.heading, block.lead_in and block.lead_in.lead_in, block.lead_in
         context = tuple(owned[each][-1] for each in leading if each in owned)
@@ -153,5 +165,18 @@ def _places(outline: Outline, reading: Reading, language: Language) -> list[Plac
                 reading.sentences[at].written
             )
             is_claim = block.kind != "code" and not names_only
-            places.append(Place(is_claim, context, block.passage, tuple(citations)))
+            speaker = tuple(each for each in speakers.get(block, ()) if each < at)
+            places.append(
+                Place(is_claim, context, block.passage, tuple(citations), block.number, speaker)
+            )
     return places
+
+
+def _speakers(owned: dict[Block, list[int]]) -> dict[Block, tuple[int]]:
+    """For each turn, the sentence with its speaker. A text is a dialogue if one speaks twice."""
+    speakers, names = {}, []
+    for block, following in zip_longest(owned, list(owned)[1:]):
+        if block.kind == "text" and (label := _SPEAKER.match(block.text)):
+            speakers[following if label["alone"] is not None else block] = (owned[block][0],)
+            names.append(re.sub(_TIME, "", label[0]).strip())
+    return speakers if len(set(names)) < len(names) else {}

@@ -197,7 +197,7 @@ class _Comparison:
         elif any(each.covers(claimed) for each in self.question):
             # An answer may restate the case that it was asked about, most of all to deny it.
             weight = min(weight, _SLIGHT if negators(self.claim) else _LIKELY)
-        if rival and weight:
+        if rival and weight and not (weight == _POSSIBLE and self._counts_else(rival, placed)):
             return _differs(rival.quantity, claimed, weight)
         if claimed.incidental:
             return None
@@ -246,6 +246,11 @@ class _Comparison:
         if one.span not in self.lost:
             return _POSSIBLE
         return CERTAIN if sure else _LIKELY if alike and self.is_restated else _POSSIBLE
+
+    def _counts_else(self, known: _Placed, claimed: _Placed) -> bool:
+        """Then it would mislead to quote one against the other."""
+        is_akin = known.context & claimed.context or self._same_place(known, claimed)
+        return COUNT in claimed.kind and not (self.both_ways or is_akin)
 
     def _same_place(self, known: _Placed, claimed: _Placed) -> bool:
         if known.counted and known.counted == claimed.counted:

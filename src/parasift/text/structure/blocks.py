@@ -41,6 +41,8 @@ class Block:
     """What introduces the list or table that it is in."""
     heading: "Block | None" = None
     passage: int = 0
+    number: str = ""
+    """That of the numbered item that it is, or is part of."""
     citations: list[Citation] = field(default_factory=list)
 
     @property

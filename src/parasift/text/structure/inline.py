@@ -20,9 +20,14 @@ FILE = (
     r"[\w ./\\-]{1,80}\.(?i:pdf|docx?|pptx|md|txt|html?)"
     r"(?:[,# (]{1,3}(?i:pages?|pp?\.|section|§)[ =]?\d[\d.–-]*+\)??)?"
 )
-# Code and formulas come first, so that an index in them is passed over.
+# Numbers in brackets that are a value: "sizes: [8, 10]", "x = [3]" and "it returns [1, 2]".
+_VALUE = (
+    rf"(?:\b(?!{_LABEL}|(?i:citation|reference|cite))[a-z]\w{{0,40}}+[\"']?:"
+    rf"|\b(?:is|are|returns|list|array)) \[{_NUMBER}(?:, ?{_NUMBER})++\](?!:)|= ?\[{_NUMBERS}\]"
+)
+# Code, formulas and values come first, so that the brackets in them are passed over.
 _MARKER = re.compile(
-    r"`[^`]*`|\$[^$\s][^$]{0,200}(?<!\s)\$(?!\d)|(?P<marker>"
+    rf"`[^`]*`|\$[^$\s][^$]{{0,200}}(?<!\s)\$(?!\d)|{_VALUE}|(?P<marker>"
     rf"(?<!\b\w)(?<![\\_])(?<!\bin )(?<!range )(?<!interval )\[\^?(?P<plain>{_NUMBERS})\](?![(=])"
     rf"|[\[(](?:see |{_LABEL})?{_LABEL}(?P<named>{_NUMBERS})[\])]"
     rf"|\[{_LABEL}?{FILE}\](?!\()|\({_LABEL}{FILE}\)"

@@ -56,6 +56,7 @@ class _Reader:
         self.blocks: list[Block] = []
         self.heading: Block | None = None
         self.lead_ins: list[Block | None] = []
+        self.numbers: list[str] = []
 
     def read(self) -> list[Block]:
         header: list[str] = []
@@ -67,6 +68,10 @@ class _Reader:
                 self.lead_ins.append(self._lead_in())
             elif token.type in ("bullet_list_close", "ordered_list_close", "table_close"):
                 self.lead_ins.pop()
+            elif token.type == "list_item_open":
+                self.numbers.append(token.info)
+            elif token.type == "list_item_close":
+                self.numbers.pop()
             elif token.type == "fence":
                 self._code(token)
             elif token.type == "tr_open":
@@ -137,7 +142,7 @@ class _Reader:
         if block.kind == "heading":
             self.heading = block
         else:
-            block.heading = self.heading
+            block.heading, block.number = self.heading, next(filter(None, self.numbers), "")
             block.lead_in = self.lead_ins[-1] if self.lead_ins else None
         self.blocks.append(block)
 

@@ -13,6 +13,8 @@ from parasift.text.structure.delimited import delimited_tables
 from parasift.text.structure.html import html_blocks, html_stretches
 from parasift.text.structure.markdown import markdown_blocks
 from parasift.text.structure.records import record_blocks
+from parasift.text.structure.subtitles import subtitle_blocks
+from parasift.text.structure.yaml import yaml_blocks
 
 # A rewrite and its original must keep each other's markup. A source and an answer need not.
 Role = Literal["rewrite", "source", "answer"]
@@ -106,9 +108,10 @@ def _labelled_passages(given: str) -> list[Span]:
 def _blocks(given: str, passages: Sequence[Span], role: Role) -> Iterator[Block]:
     """Passages come in the order of their texts, so that the order given can't matter."""
     for number, span in sorted(enumerate(passages, 1), key=lambda each: each[1].of(given)):
-        for block in record_blocks(given, span, is_answer=role == "answer") or _prose(
-            given, span, role
-        ):
+        blocks = record_blocks(given, span, is_answer=role == "answer")
+        if role == "source":
+            blocks = blocks or subtitle_blocks(given, span) or yaml_blocks(given, span)
+        for block in blocks or _prose(given, span, role):
             if clean(block.text).text:
                 block.passage = number
                 yield block

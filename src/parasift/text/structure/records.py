@@ -4,13 +4,17 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from parasift.text.mapped import Piece
 from parasift.text.span import Span
 from parasift.text.structure.blocks import Block, table_row
 
+# A bracket, a colon or a comma, or the pieces of a key or a value.
+Token = str | list[Piece]
+
+_MARKS = frozenset("{[()]}:,")
 _TOKEN = re.compile(
     r"""\[\]|[][{}():,]|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[^][{}():,\s]+""", re.S
 )
@@ -41,7 +45,7 @@ def record_blocks(text: str, span: Span, *, is_answer: bool) -> list[Block] | No
     """None if the text is no record."""
     written = span.of(text).strip()
     if written[:1] in ("{", "[") and (record := _record(written)):
-        return list(_facts(text, span, is_answer=is_answer and "answer" in record))
+        return list(facts(_tokens(text, span), is_answer=is_answer and "answer" in record))
     return None
 
 
@@ -57,30 +61,33 @@ def _record(written: str) -> Collection[object]:
     return value if isinstance(value, dict | list) else ()
 
 
-def _facts(text: str, span: Span, *, is_answer: bool) -> Iterator[Block]:
+def _tokens(text: str, span: Span) -> Iterator[Token]:
     """The parsers give no positions, so the tokens of a record known to be sound are walked."""
-    stack: list[_Container] = []
     for token in _TOKEN.finditer(text, *span):
-        mark, inner = token[0], stack[-1] if stack else None
-        if mark in ("{", "[", "("):
-            stack.append(_Container(_path_within(inner), mark == "{"))
+        yield token[0] if token[0] in _MARKS else scalar(text, Span(*token.span()))
+
+
+def facts(tokens: Iterable[Token], *, is_answer: bool = False) -> Iterator[Block]:
+    stack: list[_Container] = []
+    for token in tokens:
+        inner = stack[-1] if stack else None
+        if token in ("{", "[", "("):
+            stack.append(_Container(_path_within(inner), token == "{"))
             yield from _flushed(inner) if inner else ()
-        elif inner is None or mark == ":":
+        elif inner is None or token == ":":
             continue
-        elif mark in ("}", "]", ")"):
-            yield from _flushed(stack.pop())
-        elif mark == ",":
+        elif token == ",":
             inner.key = None
+        elif isinstance(token, str):
+            yield from _flushed(stack.pop())
         elif inner.is_object and inner.key is None:
-            name = "".join(piece.text for piece in _value(text, Span(*token.span())))
-            inner.key = _WORD_BREAK.sub(" ", name).strip()[:60]
+            inner.key = _WORD_BREAK.sub(" ", "".join(piece.text for piece in token)).strip()[:60]
         elif not (is_answer and _ABOUT_ANSWER.fullmatch(stack[0].key or "")):
-            value = _value(text, Span(*token.span()))
-            sizes = [sum(len(piece.text) for piece in cell) for cell in (*inner.cells, value)]
+            sizes = [sum(len(piece.text) for piece in cell) for cell in (*inner.cells, token)]
             if sizes[-1] > _LONG_VALUE or sum(sizes) + 12 * len(sizes) > _ROW_CHARACTERS:
                 yield from _flushed(inner)
             inner.labels.append(inner.key or "")
-            inner.cells.append(value)
+            inner.cells.append(token)
             yield from _flushed(inner) if sizes[-1] > _LONG_VALUE else ()
 
 
@@ -88,7 +95,10 @@ def _path_within(outer: _Container | None) -> list[str]:
     if outer is None:
         return []
     outer.children += 1
-    return [*outer.path, outer.key or str(outer.children)][-_DEEPEST_PATH:]
+    path = [*outer.path, outer.key or str(outer.children)]
+    # A place in a list means nothing once the list's name is cut off.
+    cut = path[-_DEEPEST_PATH:]
+    return cut[1:] if cut != path and cut[0].isdigit() else cut
 
 
 def _flushed(container: _Container) -> Iterator[Block]:
@@ -104,7 +114,7 @@ def _flushed(container: _Container) -> Iterator[Block]:
         yield row
 
 
-def _value(text: str, span: Span) -> list[Piece]:
+def scalar(text: str, span: Span) -> list[Piece]:
     if text[span.start] not in "\"'":
         return [Piece(_CONSTANTS.get(span.of(text).lower(), span.of(text)), span)]
     pieces, at = [], span.start + 1

@@ -24,4 +24,7 @@ AFTER_RELATIVE = re.compile(
 PER = re.compile(r"[a-z ]{0,40}?(?:/|\b(?:per|each|every|an?(?= \D)) )")
 EARLIER = stem_set("before prior notice ago advance ahead earlier")
 IN_TIME = re.compile(r"\b(?:earlier|later)\b")
+PART = re.compile(
+    r"(?:\b(?:section|clause|article|paragraph|rule|step|item|point)|§) ?(\d+)\b", re.I
+)
 LIST = re.compile(r"[^,.;:]{1,40}(?:, [^,.;:]{1,40}?){0,11},? (?:and|or) ")
