@@ -18,7 +18,7 @@ _COURTESIES = (
     *("Let me know if you have any other questions.", "Is there anything else I can help with?"),
     *("Feel free to ask if you need more information.", "Have a nice day!", "Kind regards"),
     *("I hope I have helped you!", "Kind regards, Customer Service", "Best wishes, your team"),
-    "If you have further questions, I am at your disposal.",
+    *("If you have further questions, I am at your disposal.", "I hope it serves you well!"),
 )
 _REFUSALS = (
     *("I don't know.", "Sorry, I can't answer this question."),

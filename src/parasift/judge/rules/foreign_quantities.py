@@ -5,6 +5,7 @@ may well be there as a word, and is no fault. As in `numbers`, a finding of weig
 conflict, and any lighter one is a doubt.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +19,7 @@ from parasift.text.quantities.finder import find_quantities
 from parasift.text.quantities.localised import find_localised
 from parasift.text.quantities.nearness import may_agree
 from parasift.text.quantities.search import Values
-from parasift.text.quantities.values import COUNT, Quantity, roundness
+from parasift.text.quantities.values import COUNT, MONEY, Quantity, roundness
 from parasift.text.span import Span
 
 _DOUBT = 3.0
@@ -132,6 +133,8 @@ def _has_a_year(quantity: Quantity) -> bool:
 def _rivalry(known: _Placed, claimed: _Placed, *, one_language: bool, parallel: bool) -> float:
     """How sure it is that they give different values for one thing."""
     one, other = known.quantity, claimed.quantity
+    if _is_mistranslated(one, other):
+        return CERTAIN
     if (one.kinds - {COUNT} or {COUNT}).isdisjoint(other.kinds - {COUNT} or {COUNT}):
         measured = COUNT not in one.kinds | other.kinds and one.amounts and other.amounts
         same_figure = measured and one.amounts[0].figure == other.amounts[0].figure
@@ -150,6 +153,16 @@ def _rivalry(known: _Placed, claimed: _Placed, *, one_language: bool, parallel: 
     if _may_be_loose(one, other):
         return _DOUBT
     return CERTAIN if parallel or same == 2 else _DOUBT
+
+
+def _is_mistranslated(one: Quantity, other: Quantity) -> bool:
+    """A sum with its figure kept in another currency, or "billion" taken for a million million."""
+    if not (one.amounts and other.amounts) or one.incidental or other.incidental:
+        return False
+    low, high = sorted(each.amounts[0].figure for each in (one, other))
+    if all(kind.startswith(MONEY) for kind in one.kinds | other.kinds) and low == high:
+        return one.kinds.isdisjoint(other.kinds)
+    return 1e9 <= low < 1e12 and math.isclose(high, 1000 * low)
 
 
 def _same_figure(one: Quantity, other: Quantity) -> bool:

@@ -15,7 +15,9 @@ def check_questions(source: Passage, candidate: Passage) -> Iterator[Finding]:
     """For texts of one sentence; in a passage, a rhetorical question may become a statement."""
     if len(source.spans) > 1 or not (source.items and candidate.items):
         return
-    if _is_question(source) and _is_statement(candidate):
+    # Of several sentences, the last may be the one that asks: "A box holds 6. Find its cost."
+    last = _WORDS.ASKING.match(candidate.text, candidate.spans[-1].start)
+    if _is_question(source) and _is_statement(candidate) and not (last and candidate.spans[1:]):
         yield Finding(
             "unrelated",
             source.spans,

@@ -32,6 +32,7 @@ _COUNTS = (1, 2, 3, 5, 11, 100)
 _LATIN_SCALES = {"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7}
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
 IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_THAI_INITIALS = re.compile("[\u0e01-\u0e2e]{1,2}")
 _LETTER = r"[^\W\d_]|[\u0900-\u0dff]"  # The vowel signs of India's scripts are no `\w`.
 
 
@@ -42,9 +43,7 @@ class Names(Generic[_Meaning]):
         # Each word as it is, and only then each with another ending.
         words = sorted(filter(None, meanings), key=lambda word: (-len(word), word))
         long = [word for word in words if len(word) > 4 and not IS_UNSPACED(word)]
-        shapes = [
-            re.escape(word) + ("" if IS_UNSPACED(word[-1]) else f"(?!{_LETTER})") for word in words
-        ]
+        shapes = [re.escape(word) + _ending(word) for word in words]
         shapes += [f"{re.escape(word[:-1])}(?:{_LETTER}){{0,4}}(?!{_LETTER})" for word in long]
         self._meanings = [meanings[word] for word in (*words, *long)]
         self._pattern = re.compile("|".join(f"({shape})" for shape in shapes) or "(?!)")
@@ -60,6 +59,13 @@ class Names(Generic[_Meaning]):
         )
 
 
+def _ending(word: str) -> str:
+    """Words of a script with no spaces may run on, but so few Thai letters start many others."""
+    if _THAI_INITIALS.fullmatch(word):
+        return "(?![\u0e01-\u0e4e])"
+    return "" if IS_UNSPACED(word[-1]) else f"(?!{_LETTER})"
+
+
 @dataclass(frozen=True)
 class Conventions:
     decimal_mark: str
@@ -70,6 +76,8 @@ class Conventions:
     leading_scales: Mapping[str, float]
     """Swahili puts its "milioni" before the number."""
     units: Names[list[Unit]]
+    epochs: tuple[int, ...] = (0,)
+    """By how much the year of each calendar in use is ahead. Thailand counts from the Buddha."""
 
 
 @cache
@@ -88,6 +96,7 @@ def conventions_of(language: str) -> Conventions:
         Names(_LATIN_SCALES | {word: size for word, size, leads in scales if not leads}),
         {word: size for word, size, leads in scales if leads},
         Names(dict(_units(locale))),
+        (0, 543) if locale.language in ("th", "lo") else (0,),
     )
 
 

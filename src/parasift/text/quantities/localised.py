@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from parasift.text.cues import lowered
-from parasift.text.quantities.digit_dates import find_digit_dates, settle_order
+from parasift.text.quantities.digit_dates import settle_order
 from parasift.text.quantities.digits import (
     NUMBER,
     Figure,
@@ -18,6 +18,7 @@ from parasift.text.quantities.digits import (
 from parasift.text.quantities.finder import apart, list_numbers, masked
 from parasift.text.quantities.han import HAN_DIGITS, HAN_SCALES, read_han
 from parasift.text.quantities.locales import Conventions, conventions_of
+from parasift.text.quantities.localised_moments import find_moments, moment_readings, without_dotted
 from parasift.text.quantities.notations import find_phones
 from parasift.text.quantities.numerals import TOKEN, read_numeral
 from parasift.text.quantities.units import Unit, currency_before, dollar_of, read_unit
@@ -27,8 +28,8 @@ from parasift.text.span import Span
 _HAN = HAN_DIGITS + HAN_SCALES
 _NUMBER = re.compile(
     rf"(?P<han>(?:\d[\d,.]{{0,12}} ?[{HAN_SCALES}]|[{_HAN}])"
-    rf"(?:[{_HAN}]|\d{{1,4}}(?=[{HAN_SCALES}])){{0,24}}"
-    rf"(?:(?<=[{HAN_SCALES}])\d{{1,4}})?)"
+    rf"(?:[{_HAN}]|(?:\d,\d{{3}}|\d{{1,4}})(?=[{HAN_SCALES}])){{0,24}}"
+    rf"(?:(?<=[{HAN_SCALES}])(?:\d,\d{{3}}|\d{{1,4}}))?)"
     rf"|(?P<power>(?:\d+(?:[.,]\d+)? ?[x×·] ?)?10(?:[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]{{1,3}}|\^-?\d\d?))|{NUMBER}"
 )
 _HAN_PERCENT = "百分之"
@@ -38,17 +39,7 @@ _SYMBOL = re.compile(
     r"|usd|eur|gbp|jpy|cny|inr|chf|pln|sek|nok|dkk|czk)(?![a-zß-ɏ])|[%$£€¥₹₩₽]"
 )
 _CURRENCY = re.compile(r"(?:(?<![a-z])([a-z]{1,3}))?(\$) ?$|([£€¥₹₩₽]|\b[a-z]{3}) ?$")
-_MINUS = re.compile(r"(?<![a-z\d%)–-])(?<![\d%] )[-–]$")
-_TIME = re.compile(r"(?<![\d.,:])(2[0-4]|[01]?\d) ?[:h点點時时] ?([0-5]\d)(?::[0-5]\d)?(?![\d:])")
-_EASTERN_DATE = re.compile(
-    r"(?<!\d)(?:(\d{4}) ?[年년] ?)?(1[0-2]|0?[1-9]) ?[月월](?: ?(3[01]|[0-2]?\d) ?[日号號일])?"
-)
-_WORD_START = re.compile(r"(?<![^\W\d_])[^\W\d_]")
-# "3. März", "1er mars", "3 de marzo de 2020", "2020. március 3."
-_DAY_BEFORE = re.compile(r"(?<![\d.,:])(\d\d?)(?:[.º°]|-?[^\W\d_]{1,2})? ?(?:[^\W\d_]{1,2}[ '])?$")
-_YEAR_BEFORE = re.compile(r"(?<!\d)(\d{4})\.? $")
-_DAY_AFTER = re.compile(r"\.? (\d\d?)(?!\d|[.,:]\d)")
-_YEAR_AFTER = re.compile(r"\.?,? (?:[^\W\d_]{1,3} )?(\d{4})(?!\d)")
+_MINUS = re.compile(r"(?<![a-z\d%)–-])(?<![\d%] )(?<!\d\.)[-–]$")
 
 
 def find_localised(text: str, language: str, skip: Sequence[Span] = ()) -> list[Quantity]:
@@ -56,50 +47,13 @@ def find_localised(text: str, language: str, skip: Sequence[Span] = ()) -> list[
     conventions = conventions_of(language)
     free = lowered(masked(text, sorted([*skip, *list_numbers(text)])))
     free = free.replace("٪", "%").replace(_HAN_PERCENT, "|" * len(_HAN_PERCENT))
-    dates = [*find_digit_dates(free), *_eastern_dates(free), *_named_dates(free, conventions)]
-    moments = apart([*find_phones(free), *dates, *_times(free)], free)
+    moments = apart([*find_phones(free), *find_moments(free, conventions)], free)
     free = masked(free, (each.span for each in moments))
-    amounts = _Amounts(free, text, conventions, decimal_mark(text, conventions.decimal_mark))
+    usual = conventions.decimal_mark
+    mark = decimal_mark(without_dotted(text) if usual == "," else text, usual)
+    amounts = _Amounts(free, text, conventions, mark)
     found = sorted([*moments, *amounts], key=lambda each: each.span)
     return settle_order(found, day_first=conventions.day_first)
-
-
-def _eastern_dates(text: str) -> Iterator[Quantity]:
-    for match in _EASTERN_DATE.finditer(text):
-        year, month, day = (int(part) if part else None for part in match.groups())
-        yield Quantity(Span(*match.span()), (Date(year, month, day),))
-
-
-def _named_dates(text: str, conventions: Conventions) -> Iterator[Quantity]:
-    for word in _WORD_START.finditer(text):
-        start = word.start()
-        if not (named := conventions.months.match(text, start)):
-            continue
-        month, end = named
-        name, day, year = text[start:end], None, None
-        if before := _DAY_BEFORE.search(text, max(0, start - 10), start):
-            day, start = int(before[1]), before.start()
-        elif before := _YEAR_BEFORE.search(text, max(0, start - 6), start):
-            year, start = int(before[1]), before.start()
-        if not day and not conventions.day_first and (after := _DAY_AFTER.match(text, end)):
-            day, end = int(after[1]), after.end()
-        if not year and (after := _YEAR_AFTER.match(text, end)):
-            year, end = int(after[1]), after.end()
-        is_alone = not (day or year)
-        # Alone, a short or inflected name is as likely another word.
-        if (day or 0) < 32 and not (
-            is_alone and (len(name) < 4 or name not in conventions.months.exact)
-        ):
-            yield Quantity(Span(start, end), (Date(year, month, day),), incidental=is_alone)
-
-
-def _times(text: str) -> Iterator[Quantity]:
-    for match in _TIME.finditer(text):
-        hour, minutes = int(match[1]), int(match[2])
-        hours = [hour] if hour > 12 or int(match[1][0]) == 0 else [hour % 12, hour % 12 + 12]
-        figure = hour + minutes / 100
-        readings = (Amount(CLOCK, (60 * each + minutes) % 1440, figure) for each in hours)
-        yield Quantity(Span(*match.span()), tuple(readings))
 
 
 class _Amounts:
@@ -121,7 +75,12 @@ class _Amounts:
         if not figure or (written.isdecimal() and len(written) > 11):
             return Quantity(Span(start, end), (Amount(f"code {written}", 0, NO_FIGURE),))
         (value, step), end = self._scaled(figure, start, end)
-        is_year = end == match.end() and len(written) == 4 and 1000 <= value <= 2200 and step == 1
+        is_plain = end == match.end() and step == 1
+        years = [
+            int(value - each) for each in self.conventions.epochs if is_plain and len(written) == 4
+        ]
+        years = [year for year in years if 1000 <= year <= 2200]
+        is_year = bool(years)
         units, start = self._unit_before(start)
         if not units:
             units, after = self._unit_after(end)
@@ -131,9 +90,13 @@ class _Amounts:
             value, start = -value, minus.start()
         readings: list[Amount | Date] = [unit.amount(value) for unit in units or [Unit(COUNT, 1)]]
         if is_year and not units:
-            readings.append(Date(int(value)))
-        if units and units[0][:2] == ("duration", 3600) and value <= 24:  # "À 6 heures".
-            readings.append(Amount(CLOCK, 60 * value % 1440, value))
+            readings += map(Date, years)
+        is_hours = bool(units) and units[0][:2] == ("duration", 3600) and value <= 24
+        moments = moment_readings(self.text, start, self.conventions)
+        if is_hours:  # "À 6 heures".
+            readings += moments or [Amount(CLOCK, 60 * value % 1440, value)]
+        elif not units and end == match.end():
+            readings += moments
         return Quantity(
             Span(start, end),
             tuple(readings),
@@ -167,6 +130,8 @@ class _Amounts:
             below = self.conventions.scales.match(self.text, self._past_space(following.end()))
             if below and below[0] < size:
                 smaller, after = self._scaled(rest, at, following.end())
+            elif not below and figure.step == rest.step == 1 and size / 10 <= rest.value < size:
+                smaller, after = rest, following.end()  # "17 bin 500".
         return Figure(figure.value * size + smaller.value, smaller.step), after
 
     def _past_space(self, at: int) -> int:
