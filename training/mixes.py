@@ -295,6 +295,10 @@ class Corpora:
         """As chat assistants lay them out, with tables, labels and shorthand."""
         return self._one(_variants("answer", 5, self.chance, both_ways=False, of="styled"))
 
+    def threads(self) -> Iterator[Example]:
+        """Summaries of meetings, mail and records, whose faults misplace what the source has."""
+        return self._one(_variants("answer", 7, self.chance, both_ways=False, of="threads"))
+
     def documents_one_way(self) -> Iterator[Example]:
         return self._one(_variants("document", 2, self.chance, both_ways=False))
 

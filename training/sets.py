@@ -100,6 +100,7 @@ REPORT = {
     "AggreFact": Set("faithful", _part(corpora.aggrefact, "report"), 80),
     "Answers": Set("faithful", _twins("answer", "report"), 120),
     "Styled answers": Set("faithful", _twins("answer", "report", of="styled"), 200),
+    "Threads": Set("faithful", _twins("answer", "report", of="threads"), 200),
     "MQP": Set("paraphrase", _whole("mqp"), 500),
     "STRAP": Set("paraphrase", _whole("strap"), 600),
     "SimpDA": Set("paraphrase", _whole("simpda")),
