@@ -93,12 +93,30 @@ def test_what_only_looks_like_layout_stays(text):
         " name | age\n------+-----\n Ana  |  31\n Bo   |  45\n(2 rows)",
         "name,age\nAna,31\nBo,45",
         "name;age\nAna;31\nBo;45",
+        "name,age\nAna,31\n,\nBo,45",
+        "name,age\nAna,31\n  \nBo,45",
+        "```csv\nname,age\nAna,31\nBo,45\n```",
         "| name | age |\n| Ana | 31 |\n| Bo | 45 |",
         "name\tage\r\nAna\t31\r\nBo\t45\r\n",
     ],
 )
 def test_rows_are_read_with_their_header(table):
     assert lines(table) == ["name: Ana; age: 31.", "name: Bo; age: 45."]
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["name, age, town\nAna, 31, Lyon\nBo, 45, Oslo", "name,age,town,\nAna,31,Lyon,\nBo,45,Oslo,"],
+)
+def test_spaces_and_a_last_comma_change_no_row(table):
+    assert lines(table) == ["name: Ana; age: 31; town: Lyon.", "name: Bo; age: 45; town: Oslo."]
+
+
+@pytest.mark.parametrize(
+    "text", ['```json\n{"tea": {"cost": 3}}\n```', "```\ntea:\n  cost: 3\n```"]
+)
+def test_a_record_in_a_fence_is_no_code(text):
+    assert lines(text) == ["tea: cost: 3."]
 
 
 def test_rows_are_found_between_a_title_and_a_note():

@@ -9,13 +9,14 @@ from parasift.text.structure.inline import one_line
 
 # What is in a fence is code, and counts as one line.
 _LINE = re.compile(r"```.*?```|~~~.*?~~~|[^\r\n]+", re.S)
+_EMPTY_ROW = re.compile(r"[ \t,;]*")
 _CELLS = {mark: re.compile(rf'(?:"((?:[^"]|"")*)"|([^{mark}]*))([{mark}]?)') for mark in "\t|;,"}
-# Prose has a space after its commas, so no name starts with one.
 _NAME = re.compile(r"[^\W\d][\w ()%$€£/#&-]{0,40}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # What spreadsheets and pandas put over the rows' own names.
 _CORNER = re.compile(r"|Unnamed: 0")
 _FIGURE = re.compile(r"[\d\W]*")
+_NUMBER = re.compile(r" *[-$€£]?\d[\d.]*%? *")
 _RULE = re.compile(r"[ :+|]*-[-:+| ]*")
 
 
@@ -28,38 +29,50 @@ def delimited_tables(text: str, span: Span) -> Iterator[tuple[Span, list[Block]]
     marks, at = [mark for mark in _CELLS if not (is_ruled and mark == "|")], 0
     while at < len(lines) - 1:
         mark = next((mark for mark in marks if mark in lines[at].of(text).strip()), None)
-        rows = _rows(text, lines, at, mark) if mark else []
+        rows, last = _rows(text, lines, at, mark) if mark else ([], at)
         # In the midst of prose, one row could be chance.
         if len(rows) > 1 or (rows and len(lines) == 2):
-            yield Span(lines[at].start, lines[at + len(rows)].end), rows
-            at += len(rows)
-        at += 1
+            yield Span(lines[at].start, lines[last].end), rows
+        at = max(last, at + 1) if len(rows) < 2 else last + 1
 
 
-def _rows(text: str, lines: list[Span], at: int, mark: str) -> list[Block]:
+def _rows(text: str, lines: list[Span], at: int, mark: str) -> tuple[list[Block], int]:
+    """With the last line that has as many cells, even if they are no table."""
     names = [cell.of(text) for cell in _cells(text, lines[at], mark)]
-    names = [name.strip() for name in names] if mark in "|\t" else names
+    # Prose has a space after its commas too, so such a table must have a column of figures.
+    is_spaced = mark in ",;" and any(name.startswith(" ") for name in names)
+    names = [name.strip() for name in names]
+    has_last_mark = len(names) > 3 and not names[-1]
+    names = names[: len(names) - has_last_mark]
     if len(names) > 2 and _CORNER.fullmatch(names[0]):
         names[0] = ""
     elif len(names) < 2 or not _NAME.fullmatch(names[0]):
-        return []
+        return [], at
     if not all(
         _NAME.fullmatch(each) or (names[2:] and _YEAR.fullmatch(each)) for each in names[1:]
     ):
-        return []
+        return [], at
     header = [name.replace("_", " ") for name in names]
-    rows = []
+    rows, end = [], at
     for index in range(at + 1, len(lines)):
         cells = _cells(text, lines[index], mark)
         gap = text[lines[index - 1].end : lines[index].start]
-        if len(cells) != len(header) or gap.count("\n") > 1:
+        if _EMPTY_ROW.fullmatch(text, *lines[index]) and (rows or mark in lines[index].of(text)):
+            continue
+        is_new = index > end + 1 and all(_NAME.fullmatch(each.of(text).strip()) for each in cells)
+        if len(cells) != len(header) + has_last_mark or gap.count("\n") > 1 or is_new:
             break
         rows.append(cells)
+        end = index
+    columns = zip(*rows, strict=True)
+    has_figures = (all(_NUMBER.fullmatch(text, *each) for each in column) for column in columns)
+    if is_spaced and not (names[2:] and rows[1:] and any(has_figures)):
+        return [], end
     # Two columns may well be names and their values, with no header.
     is_plain = at == 0 and len(rows) == len(lines) - 1 and mark != "|"
     if not (names[2:] or is_plain or all(_FIGURE.fullmatch(each[1].of(text)) for each in rows)):
-        return []
-    return [table_row(header, [one_line(text, cell) for cell in cells]) for cells in rows]
+        return [], end
+    return [table_row(header, [one_line(text, cell) for cell in cells]) for cells in rows], end
 
 
 def _cells(text: str, line: Span, mark: str) -> list[Span]:

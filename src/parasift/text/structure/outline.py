@@ -32,6 +32,9 @@ _THINKING = re.compile(
 # What a prompt's format or a chat template leaves around an answer.
 _END_TOKENS = re.compile(r"(?:<\|\w+\|>|</s>|<end_of_turn>|<eos>)(?:\s*<[\w|/]+>){0,8}\Z")
 _TAGGED = re.compile(r"<(answer|final_answer|response|summary|output)>\s*+(.*)</\1>", re.S | re.I)
+_FENCED_DATA = re.compile(
+    r"\s*+```(?:json|ya?ml|(?P<table>[ct]sv))? *\r?\n(?P<data>(?:[^`]|`(?!``))*+)```\s*", re.I
+)
 _PASSAGE_LABEL = re.compile(
     r"^ *(?:\[(?:(?:passage|document|doc|source|context) ?)?(\d{1,3})\]:?"
     r"|(?:passage|document|doc|source|context) ?\[?(\d{1,3})\]? ?:) *",
@@ -108,13 +111,27 @@ def _labelled_passages(given: str) -> list[Span]:
 def _blocks(given: str, passages: Sequence[Span], role: Role) -> Iterator[Block]:
     """Passages come in the order of their texts, so that the order given can't matter."""
     for number, span in sorted(enumerate(passages, 1), key=lambda each: each[1].of(given)):
-        blocks = record_blocks(given, span, is_answer=role == "answer")
         if role == "source":
-            blocks = blocks or subtitle_blocks(given, span) or yaml_blocks(given, span)
+            blocks = _data(given, span)
+        else:
+            blocks = record_blocks(given, span, is_answer=role == "answer")
         for block in blocks or _prose(given, span, role):
             if clean(block.text).text:
                 block.passage = number
                 yield block
+
+
+def _data(given: str, span: Span) -> list[Block] | None:
+    """A source that is not prose. A fence around all of it doesn't make it code."""
+    if fenced := _FENCED_DATA.fullmatch(given, *span):
+        span = Span(*fenced.span("data"))
+        if fenced["table"]:
+            return list(_tables_and_markdown(given, span))
+    return (
+        record_blocks(given, span, is_answer=False)
+        or subtitle_blocks(given, span)
+        or yaml_blocks(given, span)
+    )
 
 
 def _prose(given: str, span: Span, role: Role) -> Iterator[Block]:

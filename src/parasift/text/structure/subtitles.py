@@ -13,7 +13,7 @@ _CUE = re.compile(
     r"(?P<words>(?:(?!\d++\r?\n[\d:.,]++ -->|[\d:.,]++ -->)[^\S\n]*+\S[^\n]*+\n?)*+)",
     re.M,
 )
-_SPEAKER = re.compile(r"<v(?:\.\w+)* ([^<>\n]{1,60})>|([A-Z][\w .'-]{0,40}): ")
+_SPEAKER = re.compile(r"<v(?:\.\w+)*\s([^<>\n]{1,60})>|([A-Z][\w .'-]{0,40}):\s")
 _TAG = re.compile(r"</?(?:[vcibu]|font)\b[^<>\n]{0,80}>|<[\d:.]{5,12}>")
 _HEADER = re.compile(r"\A\s*WEBVTT\b")
 # Captions that a machine made may have no full stop at all.
@@ -24,7 +24,7 @@ def subtitle_blocks(text: str, span: Span) -> list[Block] | None:
     """None if the text has no two cues. Cues join until a sentence ends or the speaker changes."""
     if text.count(" --> ", *span) < 2:
         return None
-    written = span.of(text)
+    written = re.sub(r"\r(?!\n)", "\n", span.of(text))
     blocks: list[Block] = []
     turn, speaker = None, None
     at = header.end() if (header := _HEADER.match(written)) else 0

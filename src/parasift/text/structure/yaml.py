@@ -11,7 +11,7 @@ from parasift.text.structure.inline import one_line
 from parasift.text.structure.records import Token, facts, scalar
 
 # Much prose is valid YAML too, but it has no field in lower case within another.
-_NESTED = re.compile(r"^ *+(?:- )?[a-z][\w.-]*+: *+\r?\n(?: ++(?:- )?|- )[a-z][\w.-]*+:\s", re.M)
+_NESTED = re.compile(r"^ *+(?:- )?[a-z][\w.-]*+: *+\n(?: ++(?:- )?|- )[a-z][\w.-]*+:\s", re.M)
 _COMMENT = re.compile(r"#+ *([^\r\n]*)")
 # What may stand before a value: an anchor, a tag, and the sign that lines of text follow.
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s*)*(?:[|>][-+\d]*)?\s*")
@@ -20,7 +20,7 @@ _DEEPEST = 50
 
 def yaml_blocks(text: str, span: Span) -> list[Block] | None:
     """None if the text is no record."""
-    if not _NESTED.search(span.of(text)):
+    if not _NESTED.search(span.of(text).replace("\r\n", "\n").replace("\r", "\n")):
         return None
     from yaml import YAMLError
 
