@@ -275,6 +275,10 @@ def test_decorating_both_texts_alike_changes_nothing(judge, dress):
         ("en es", "It earned $2.4 billion.", "Ganó 2.400 millones de dólares.", "none"),
         ("en es", "It earned $2.4 billion.", "Ganó 2,4 billones de dólares.", "conflict"),
         ("en de", "It costs $1,150.", "Es kostet 1.150 Euro.", "conflict"),
+        ("es es", "Cuesta $12.50 y pesa 1,500 kg.", "Vale $12.50 y pesa 1500 kg.", "none"),
+        ("es es", "La nota media fue 7.5.", "La nota media fue 7.05.", "conflict"),
+        ("en th", "It opened on 5 March 2024.", "เปิดเมื่อวันที่ 5 มีนาคม 2567", "none"),
+        ("zh zh", "会议上午9点开始。", "会议21点开始。", "doubt"),
         ("xx xx", "Foo 1234 bar.", "Bar 1243 foo.", "conflict"),
     ],
 )

@@ -78,7 +78,7 @@ def test_layout_is_told_from_words(given_text, expected):
         "Use `rows[1]` or x[2].",
         "It lies in [1, 5].",
         "It runs on node: [18, 20, 22].",
-        "Set retries = [3], and it returns [1, 2].",
+        "Set retries = [3].",
         "5 * 3 is not 5 * 4.",
     ],
 )
@@ -198,6 +198,8 @@ spec:
         "Ingredients:\n- Flour: 200 g\n- Sugar: 50 g",
         "---\nauthor:\n  name: Ana\n---\nThe shop is shut.",
         "Set it like this, and restart.\n\nserver:\n  port: 80\n\nThat is all.",
+        "It must never run with more than 12 replicas, so use:\nspec:\n  replicas: 3",
+        "---\nauthor:\n  name: Ana\n---\n- Order #5 is special",
         "a:\n  b: " + "[" * 5000,
     ],
 )
@@ -222,6 +224,38 @@ def test_subtitles_are_read_as_what_was_said(text, end):
         "[00:00:04] Ana: We ship on the 11th.",
         "[00:00:09] Bo: Then I'll tell them.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "patient:\n  allergies: none\n  meds: []\n  file: 'C:\\new'",
+            ["patient: allergies: none.", "patient meds: none.", "patient: file: C:\\new."],
+        ),
+        (
+            "plans:\n  old:\n    price: 5\n  # Sold out\n  pro:\n    seats:\n    - 2 # or 3\n",
+            ["plans old: price: 5.", "plans: Sold out.", "plans pro seats: 2; or 3."],
+        ),
+        ('{"sales": {"2023": {"eu": {"q1": {"sum": 5}}}}}', ["2023 eu q1: sum: 5."]),
+        (
+            "Hi Tom, here it is\nitem,qty\nfig,3\npear,4\n \nSadly, that is all",
+            [
+                "Hi Tom, here it is",
+                "item: fig; qty: 3.",
+                "item: pear; qty: 4.",
+                "Sadly, that is all",
+            ],
+        ),
+        (
+            "0:01.0 --> 0:02.0\n<v Ann>I agree</v>\n<v Bob>I don't</v>\n\n"
+            "0:03.0 --> 0:04.0\n- Why\n- Cost",
+            ["[0:01] Ann: I agree", "[0:01] Bob: I don't", "[0:03] Why", "[0:03] Cost"],
+        ),
+    ],
+)
+def test_each_fact_stays_with_its_owner(text, expected):
+    assert lines(text) == expected
 
 
 def test_a_rewrite_keeps_its_tags():

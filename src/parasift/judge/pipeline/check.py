@@ -137,9 +137,13 @@ def work_out(pair: PreparedPair, claims: Sequence[AlignedClaim]) -> None:
 
 def _items_named(claim: AlignedClaim) -> Iterator[Span]:
     """The "14" of "under Section 14", if the claim's support is an item with that number."""
-    for part in English.changes.PART.finditer(claim.own.whole.text, *claim.span):
-        places = (claim.other.places[at] for at in claim.other.positions(claim.support.focus))
-        if any(place.number == part[1] for place in places):
+    named, focus = English.changes.PART, claim.support.focus
+    for part in named.finditer(claim.own.whole.text, *claim.span):
+        numbers = {claim.other.places[at].number for at in claim.other.positions(focus)}
+        # An item that refers to another may be misquoted.
+        if part[1] in numbers and set(named.findall(focus.written)) <= set(
+            named.findall(claim.sentence.written)
+        ):
             yield Span(*part.span(1))
 
 

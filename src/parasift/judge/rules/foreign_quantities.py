@@ -19,7 +19,7 @@ from parasift.text.quantities.finder import find_quantities
 from parasift.text.quantities.localised import find_localised
 from parasift.text.quantities.nearness import may_agree
 from parasift.text.quantities.search import Values
-from parasift.text.quantities.values import COUNT, MONEY, Quantity, roundness
+from parasift.text.quantities.values import CLOCK, COUNT, MONEY, Quantity, roundness
 from parasift.text.span import Span
 
 _DOUBT = 3.0
@@ -133,9 +133,11 @@ def _has_a_year(quantity: Quantity) -> bool:
 def _rivalry(known: _Placed, claimed: _Placed, *, one_language: bool, parallel: bool) -> float:
     """How sure it is that they give different values for one thing."""
     one, other = known.quantity, claimed.quantity
-    if _is_mistranslated(one, other):
+    if not one_language and _is_mistranslated(one, other):
         return CERTAIN
-    if (one.kinds - {COUNT} or {COUNT}).isdisjoint(other.kinds - {COUNT} or {COUNT}):
+    kinds = [each.kinds - {COUNT} or {COUNT} for each in (one, other)]
+    are_figures = COUNT in one.kinds & other.kinds and one.kinds | other.kinds <= {COUNT, CLOCK}
+    if kinds[0].isdisjoint(kinds[1]) and not are_figures:
         measured = COUNT not in one.kinds | other.kinds and one.amounts and other.amounts
         same_figure = measured and one.amounts[0].figure == other.amounts[0].figure
         is_sure = same_figure and parallel and not one.incidental
@@ -155,14 +157,15 @@ def _rivalry(known: _Placed, claimed: _Placed, *, one_language: bool, parallel: 
     return CERTAIN if parallel or same == 2 else _DOUBT
 
 
-def _is_mistranslated(one: Quantity, other: Quantity) -> bool:
+def _is_mistranslated(known: Quantity, claimed: Quantity) -> bool:
     """A sum with its figure kept in another currency, or "billion" taken for a million million."""
-    if not (one.amounts and other.amounts) or one.incidental or other.incidental:
+    if not (known.amounts and claimed.amounts) or known.incidental or claimed.incidental:
         return False
-    low, high = sorted(each.amounts[0].figure for each in (one, other))
-    if all(kind.startswith(MONEY) for kind in one.kinds | other.kinds) and low == high:
-        return one.kinds.isdisjoint(other.kinds)
-    return 1e9 <= low < 1e12 and math.isclose(high, 1000 * low)
+    low, high = sorted(each.amounts[0].figure for each in (known, claimed))
+    if low == high and all(kind.startswith(MONEY) for kind in known.kinds | claimed.kinds):
+        return known.kinds.isdisjoint(claimed.kinds) and not _is_easy_to_say(known)
+    is_alike = claimed.kinds <= known.kinds | {COUNT}  # The claim's unit may not have been read.
+    return is_alike and 1e9 <= low < 1e12 and math.isclose(high, 1000 * low)
 
 
 def _same_figure(one: Quantity, other: Quantity) -> bool:

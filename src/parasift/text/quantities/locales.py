@@ -76,8 +76,8 @@ class Conventions:
     leading_scales: Mapping[str, float]
     """Swahili puts its "milioni" before the number."""
     units: Names[list[Unit]]
-    epochs: tuple[int, ...] = (0,)
-    """By how much the year of each calendar in use is ahead. Thailand counts from the Buddha."""
+    dots_dates: bool = False
+    """Whether a date in digits has full stops, as 2.6.2025 does."""
 
 
 @cache
@@ -96,7 +96,7 @@ def conventions_of(language: str) -> Conventions:
         Names(_LATIN_SCALES | {word: size for word, size, leads in scales if not leads}),
         {word: size for word, size, leads in scales if leads},
         Names(dict(_units(locale))),
-        (0, 543) if locale.language in ("th", "lo") else (0,),
+        "." in locale.date_formats["short"].pattern,
     )
 
 

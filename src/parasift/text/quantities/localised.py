@@ -49,8 +49,7 @@ def find_localised(text: str, language: str, skip: Sequence[Span] = ()) -> list[
     free = free.replace("٪", "%").replace(_HAN_PERCENT, "|" * len(_HAN_PERCENT))
     moments = apart([*find_phones(free), *find_moments(free, conventions)], free)
     free = masked(free, (each.span for each in moments))
-    usual = conventions.decimal_mark
-    mark = decimal_mark(without_dotted(text) if usual == "," else text, usual)
+    mark = decimal_mark(without_dotted(text, conventions), conventions.decimal_mark)
     amounts = _Amounts(free, text, conventions, mark)
     found = sorted([*moments, *amounts], key=lambda each: each.span)
     return settle_order(found, day_first=conventions.day_first)
@@ -75,12 +74,7 @@ class _Amounts:
         if not figure or (written.isdecimal() and len(written) > 11):
             return Quantity(Span(start, end), (Amount(f"code {written}", 0, NO_FIGURE),))
         (value, step), end = self._scaled(figure, start, end)
-        is_plain = end == match.end() and step == 1
-        years = [
-            int(value - each) for each in self.conventions.epochs if is_plain and len(written) == 4
-        ]
-        years = [year for year in years if 1000 <= year <= 2200]
-        is_year = bool(years)
+        is_year = end == match.end() and len(written) == 4 and 1000 <= value <= 2200 and step == 1
         units, start = self._unit_before(start)
         if not units:
             units, after = self._unit_after(end)
@@ -90,7 +84,7 @@ class _Amounts:
             value, start = -value, minus.start()
         readings: list[Amount | Date] = [unit.amount(value) for unit in units or [Unit(COUNT, 1)]]
         if is_year and not units:
-            readings += map(Date, years)
+            readings.append(Date(int(value)))
         is_hours = bool(units) and units[0][:2] == ("duration", 3600) and value <= 24
         moments = moment_readings(self.text, start, self.conventions)
         if is_hours:  # "À 6 heures".
@@ -114,7 +108,7 @@ class _Amounts:
         return read_figure(match[0], self.mark)
 
     def _scaled(self, figure: Figure, start: int, end: int) -> tuple[Figure, int]:
-        """With the scale beside it, and any smaller groups after that: "1억 2000만"."""
+        """With the scale beside it, and any smaller groups after that: "17 bin 500"."""
         word = self.text[max(0, start - 20) : start].split()[-1:]
         if word and (size := self.conventions.leading_scales.get(word[0])):
             return Figure(figure.value * size, figure.step * size), end
@@ -131,7 +125,8 @@ class _Amounts:
             if below and below[0] < size:
                 smaller, after = self._scaled(rest, at, following.end())
             elif not below and figure.step == rest.step == 1 and size / 10 <= rest.value < size:
-                smaller, after = rest, following.end()  # "17 bin 500".
+                is_year = 1900 < rest.value < 2100 and rest.value != 2000
+                smaller, after = (smaller, after) if is_year else (rest, following.end())
         return Figure(figure.value * size + smaller.value, smaller.step), after
 
     def _past_space(self, at: int) -> int:

@@ -19,11 +19,16 @@ _YEAR_BEFORE = re.compile(r"(?<!\d)(\d{4})\.? $")
 _DAY_AFTER = re.compile(r"\.? (\d\d?)(?!\d|[.,:]\d)")
 _YEAR_AFTER = re.compile(r"\.?,? (?:[^\W\d_]{1,3} )?(\d{4})(?!\d)")
 # The start of a range that names its month once: "2. bis 15. Juni", "del 2 al 15 de junio".
-_RANGE_START = re.compile(r"(?<![\d.,:/-])(\d\d?)\.?(?: ?[-–~〜] ?| [^\W\d_]{1,4} )$")
+_RANGE_START = re.compile(r"(?<![\d.,:/$€£-])(\d\d?)\.?(?: ?[-–~〜] ?| [^\W\d_]{1,4} )$")
 # Where the decimal mark is a comma, "14.30" is mostly a time, and "2.6." a day and a month.
-_DOTTED_TIME = re.compile(r"(?<![\d.,])(2[0-4]|[01]?\d)\.([0-5]\d)(?![.,]?\d)")
+_DOTTED_TIME = re.compile(
+    r"(?<![\d.,$€£])(?!0\.)(2[0-4]|[01]?\d)\.([0-5]\d)(?![.,]?\d| ?(?:[%$€£]|[kmc]?[glm]\b))"
+)
 _DOTTED_DATE = re.compile(r"(?<![\d.,])(3[01]|[12]\d|0?[1-9])\.(1[0-2]|0?[1-9])(?=\.(?!\d))")
 _HOUR = re.compile(r"(2[0-4]|1?\d) ?(?:[時时點点](?![間间])|시(?!간))(半| ?반)?")
+_HALF_OF_DAY = re.compile(r"(?:(上午|早上|午前|오전)|下午|晚上|午後|오후) ?$")
+# Thailand counts its years from the Buddha's death.
+_THAI_YEAR, _BUDDHIST_ERA = re.compile(r"(?:ปี|พ\.ศ\.) ?(2[45]\d\d)(?!\d)"), 543
 # The year before the first of each era of Japan, and of Taiwan's.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
 _ERA_YEAR = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}}|元) ?年 ?")
@@ -36,22 +41,28 @@ def find_moments(text: str, conventions: Conventions) -> Iterator[Quantity]:
         yield date
         yield from _range_start(text, date)
     yield from _times(text)
+    for year in _THAI_YEAR.finditer(text):
+        yield Quantity(Span(*year.span(1)), (Date(int(year[1]) - _BUDDHIST_ERA),))
 
 
-def without_dotted(text: str) -> str:
+def without_dotted(text: str, conventions: Conventions) -> str:
     """So that no time or date is taken to show the text's decimal mark."""
-    return _DOTTED_DATE.sub(" ", _DOTTED_TIME.sub(" ", text))
+    if conventions.decimal_mark != ",":
+        return text
+    return _DOTTED_TIME.sub(" ", _DOTTED_DATE.sub(" ", text) if conventions.dots_dates else text)
 
 
 def moment_readings(text: str, start: int, conventions: Conventions) -> list[Amount | Date]:
     """What else the number that starts here may be, if it has no unit."""
     readings: list[Amount | Date] = []
     if hour := _HOUR.match(text, start):
-        readings += _clock(hour[1], 30 if hour[2] else 0)
+        both = _clock(hour[1], 30 if hour[2] else 0)
+        half = _HALF_OF_DAY.search(text, max(0, start - 3), start)
+        readings += [both[0 if half[1] else -1]] if half and hour[1] != "12" else both
     if conventions.decimal_mark == ",":
         if time := _DOTTED_TIME.match(text, start):
             readings += _clock(time[1], int(time[2]))
-        if date := _DOTTED_DATE.match(text, start):
+        if conventions.dots_dates and (date := _DOTTED_DATE.match(text, start)):
             readings.append(Date(None, int(date[2]), int(date[1])))
     return readings
 
@@ -98,6 +109,8 @@ def _named_dates(text: str, conventions: Conventions) -> Iterator[Quantity]:
             day, end = int(after[1]), after.end()
         if not year and (after := _YEAR_AFTER.match(text, end)):
             year, end = int(after[1]), after.end()
+        if year and year > 2400 and "\u0e01" <= name[0] <= "\u0e4e":
+            year -= _BUDDHIST_ERA
         is_alone = not (day or year)
         # Alone, a short or inflected name is as likely another word.
         if (day or 0) < 32 and not (

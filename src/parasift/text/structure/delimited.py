@@ -1,6 +1,7 @@
 """Tables whose cells are parted by commas, semicolons, tabs or bars, wherever they stand."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from parasift.text.span import Span
@@ -27,13 +28,17 @@ def delimited_tables(text: str, span: Span) -> Iterator[tuple[Span, list[Block]]
     is_ruled = any("|" in (line := each.of(text)) and _RULE.fullmatch(line) for each in lines)
     is_ruled = is_ruled or "-+-" in span.of(text)
     marks, at = [mark for mark in _CELLS if not (is_ruled and mark == "|")], 0
+    tries: Counter[int] = Counter()
     while at < len(lines) - 1:
         mark = next((mark for mark in marks if mark in lines[at].of(text).strip()), None)
         rows, last = _rows(text, lines, at, mark) if mark else ([], at)
         # In the midst of prose, one row could be chance.
         if len(rows) > 1 or (rows and len(lines) == 2):
             yield Span(lines[at].start, lines[last].end), rows
-        at = max(last, at + 1) if len(rows) < 2 else last + 1
+            at = last
+        # A title may stand over the header, but a long run of prose is not read again and again.
+        tries[last] += 1
+        at = max(at + 1, last if tries[last] > 2 else 0)
 
 
 def _rows(text: str, lines: list[Span], at: int, mark: str) -> tuple[list[Block], int]:
@@ -49,17 +54,19 @@ def _rows(text: str, lines: list[Span], at: int, mark: str) -> tuple[list[Block]
     elif len(names) < 2 or not _NAME.fullmatch(names[0]):
         return [], at
     if not all(
-        _NAME.fullmatch(each) or (names[2:] and _YEAR.fullmatch(each)) for each in names[1:]
+        _NAME.fullmatch(each) or (names[2:] and not is_spaced and _YEAR.fullmatch(each))
+        for each in names[1:]
     ):
         return [], at
     header = [name.replace("_", " ") for name in names]
-    rows, end = [], at
+    rows: list[list[Span]] = []
+    end = at
     for index in range(at + 1, len(lines)):
         cells = _cells(text, lines[index], mark)
         gap = text[lines[index - 1].end : lines[index].start]
         if _EMPTY_ROW.fullmatch(text, *lines[index]) and (rows or mark in lines[index].of(text)):
             continue
-        is_new = index > end + 1 and all(_NAME.fullmatch(each.of(text).strip()) for each in cells)
+        is_new = index > end + 1 and bool(rows) and _is_unlike(text, cells, rows[-1])
         if len(cells) != len(header) + has_last_mark or gap.count("\n") > 1 or is_new:
             break
         rows.append(cells)
@@ -73,6 +80,18 @@ def _rows(text: str, lines: list[Span], at: int, mark: str) -> tuple[list[Block]
     if not (names[2:] or is_plain or all(_FIGURE.fullmatch(each[1].of(text)) for each in rows)):
         return [], end
     return [table_row(header, [one_line(text, cell) for cell in cells]) for cells in rows], end
+
+
+def _is_unlike(text: str, cells: list[Span], above: list[Span]) -> bool:
+    """Whether a line is prose or another header, by its spaces and its want of figures."""
+    looks = (
+        (
+            any(text.startswith(" ", *each) for each in row),
+            any(_NUMBER.fullmatch(text, *each) for each in row),
+        )
+        for row in (cells, above)
+    )
+    return next(looks) != next(looks)
 
 
 def _cells(text: str, line: Span, mark: str) -> list[Span]:

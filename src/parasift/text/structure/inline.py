@@ -20,10 +20,10 @@ FILE = (
     r"[\w ./\\-]{1,80}\.(?i:pdf|docx?|pptx|md|txt|html?)"
     r"(?:[,# (]{1,3}(?i:pages?|pp?\.|section|§)[ =]?\d[\d.–-]*+\)??)?"
 )
-# Numbers in brackets that are a value: "sizes: [8, 10]", "x = [3]" and "it returns [1, 2]".
+# Numbers in brackets that are a value: "sizes: [8, 10]", and "x = [3]".
 _VALUE = (
-    rf"(?:\b(?!{_LABEL}|(?i:citation|reference|cite))[a-z]\w{{0,40}}+[\"']?:"
-    rf"|\b(?:is|are|returns|list|array)) \[{_NUMBER}(?:, ?{_NUMBER})++\](?!:)|= ?\[{_NUMBERS}\]"
+    rf"\b(?!{_LABEL}|citation|reference|cite|(?:see|on|in|from):)[a-z]\w{{0,40}}+[\"']?: "
+    rf"\[{_NUMBER}(?:, ?{_NUMBER})++\]|= ?\[{_NUMBERS}\]"
 )
 # Code, formulas and values come first, so that the brackets in them are passed over.
 _MARKER = re.compile(

@@ -32,7 +32,7 @@ _ABOUT_ANSWER = re.compile(r"confidence(?: \w+)?|score|sources?|citations?|refer
 
 @dataclass
 class _Container:
-    path: list[str]
+    path: list[str | int]
     is_object: bool
     key: str | None = None
     children: int = 0
@@ -91,14 +91,14 @@ def facts(tokens: Iterable[Token], *, is_answer: bool = False) -> Iterator[Block
             yield from _flushed(inner) if sizes[-1] > _LONG_VALUE else ()
 
 
-def _path_within(outer: _Container | None) -> list[str]:
+def _path_within(outer: _Container | None) -> list[str | int]:
     if outer is None:
         return []
     outer.children += 1
-    path = [*outer.path, outer.key or str(outer.children)]
+    path = [*outer.path, outer.key or outer.children]
     # A place in a list means nothing once the list's name is cut off.
     cut = path[-_DEEPEST_PATH:]
-    return cut[1:] if cut != path and cut[0].isdigit() else cut
+    return cut[1:] if cut != path and isinstance(cut[0], int) else cut
 
 
 def _flushed(container: _Container) -> Iterator[Block]:
@@ -107,7 +107,9 @@ def _flushed(container: _Container) -> Iterator[Block]:
     container.labels, container.cells = [], []
     if row.pieces:
         if container.path:
-            path = Piece.inserted(f"{' '.join(container.path)}: ", row.pieces[0].origin.start)
+            path = Piece.inserted(
+                f"{' '.join(map(str, container.path))}: ", row.pieces[0].origin.start
+            )
             row.pieces.insert(0, path)
         row.lead_in = container.first
         container.first = container.first or row

@@ -1,6 +1,7 @@
 """A transcript in WebVTT or SubRip, read as what was said."""
 
 import re
+from itertools import pairwise
 
 from parasift.text.mapped import Piece
 from parasift.text.span import Span
@@ -13,7 +14,8 @@ _CUE = re.compile(
     r"(?P<words>(?:(?!\d++\r?\n[\d:.,]++ -->|[\d:.,]++ -->)[^\S\n]*+\S[^\n]*+\n?)*+)",
     re.M,
 )
-_SPEAKER = re.compile(r"<v(?:\.\w+)*\s([^<>\n]{1,60})>|([A-Z][\w .'-]{0,40}):\s")
+_SPEAKER = re.compile(r"<v(?:\.\w+)*\s([^<>\n]{1,60})>|([A-Z][\w .'-]{0,40}):\s|- ")
+_NEW_VOICE = re.compile(r"<v[\s.]|^- |^[A-Z][\w .'-]{0,40}:\s", re.M)
 _TAG = re.compile(r"</?(?:[vcibu]|font)\b[^<>\n]{0,80}>|<[\d:.]{5,12}>")
 _HEADER = re.compile(r"\A\s*WEBVTT\b")
 # Captions that a machine made may have no full stop at all.
@@ -33,18 +35,20 @@ def subtitle_blocks(text: str, span: Span) -> list[Block] | None:
             blocks.append(Block("text", between))
             turn = None
         at = cue.end()
-        start, end = Span(*cue.span("words")).shifted(span.start)
-        voice = _SPEAKER.match(text, start, end)
-        name = voice and Span(*voice.span(voice.lastindex or 0)).of(text)
-        words = _untagged(text, Span(voice.end() if voice else start, end))
-        if words and turn and name in (None, speaker) and _runs_on(turn):
-            turn.pieces += [Piece.inserted(" ", start), *words]
-        elif words:
-            time = Span(*cue.span("start")).shifted(span.start)
-            label = [Piece.inserted("[", time.start), Piece.of(text, time)]
-            label.append(Piece.inserted(f"] {name}: " if name else "] ", time.end))
-            turn, speaker = Block("text", [*label, *words]), name
-            blocks.append(turn)
+        time = Span(*cue.span("start")).shifted(span.start)
+        voices = (each.start() for each in _NEW_VOICE.finditer(written, *cue.span("words")))
+        for line in pairwise(sorted({*cue.span("words"), *voices})):
+            start, end = Span(*line).shifted(span.start)
+            voice = _SPEAKER.match(text, start, end)
+            name = voice and Span(*voice.span(voice.lastindex or 0)).of(text).strip("- ")
+            words = _untagged(text, Span(voice.end() if voice else start, end))
+            if words and turn and name in (None, speaker or None) and _runs_on(turn):
+                turn.pieces += [Piece.inserted(" ", start), *words]
+            elif words:
+                label = [Piece.inserted("[", time.start), Piece.of(text, time)]
+                label.append(Piece.inserted(f"] {name}: " if name else "] ", time.end))
+                turn, speaker = Block("text", [*label, *words]), name
+                blocks.append(turn)
     if turn is None:
         return None
     rest = one_line(text, Span(span.start + at, span.end))

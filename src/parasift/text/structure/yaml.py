@@ -15,7 +15,7 @@ _NESTED = re.compile(r"^ *+(?:- )?[a-z][\w.-]*+: *+\n(?: ++(?:- )?|- )[a-z][\w.-
 _COMMENT = re.compile(r"#+ *([^\r\n]*)")
 # What may stand before a value: an anchor, a tag, and the sign that lines of text follow.
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s*)*(?:[|>][-+\d]*)?\s*")
-_DEEPEST = 50
+_DEEPEST, _KEY_SPACES = 50, 3
 
 
 def yaml_blocks(text: str, span: Span) -> list[Block] | None:
@@ -36,44 +36,61 @@ def _tokens(text: str, span: Span) -> Iterator[Token]:
 
     # For each open collection, the count of its keys and values so far, or None for a list.
     counts: list[int | None] = []
-    comments: list[list[Piece]] = []
-    at = span.start
+    comments: list[Span] = []
+    at, documents = span.start, 0
     events: Iterator[Any] = yaml.parse(span.of(text), yaml.SafeLoader)
     for event in events:
         own = Span(event.start_mark.index, event.end_mark.index).shifted(span.start)
-        found = _COMMENT.finditer(text, at, max(at, own.start))
-        comments += [one_line(text, Span(*each.span(1))) for each in found]
-        at = max(at, own.end)
-        if counts and counts[-1] is not None and counts[-1] % 2 == 0:
-            yield from (token for each in comments for token in list[Token](([], each, ",")))
-            comments = []
+        comments += (
+            Span(*each.span(1)) for each in _COMMENT.finditer(text, at, max(at, own.start))
+        )
+        opened, at = text[at - 1 : own.start] in ("[", "{"), max(at, own.end)
+        is_end = isinstance(event, yaml.CollectionEndEvent)
+        is_key = bool(counts) and counts[-1] is not None and counts[-1] % 2 == 0
+        if is_key or (counts and counts[-1] is None):
+            # One on a line of its own is about what follows it.
+            due = [each for each in comments if not (is_end and _starts_line(text, each))]
+            comments = comments[len(due) :]
+            for comment in due:
+                yield from list[Token](([], one_line(text, comment), ",")[not is_key :])
         if isinstance(event, yaml.CollectionStartEvent):
-            if len(counts) > _DEEPEST or (counts and counts[-1] is not None and not counts[-1] % 2):
-                raise ValueError("It is too deep, or a key is no name.")
             is_object = isinstance(event, yaml.MappingStartEvent)
+            documents += not counts
+            if is_key or len(counts) > _DEEPEST or (not (counts or is_object) and documents > 1):
+                raise ValueError(
+                    "It is too deep, a key is no name, or a list follows front matter."
+                )
             counts.append(0 if is_object else None)
             yield "{" if is_object else "["
             continue
-        if isinstance(event, yaml.CollectionEndEvent):
+        if is_end:
+            yield from list[Token](([], [Piece("none", own)])[not is_key :]) if opened else ()
             counts.pop()
             yield "}"
         elif not isinstance(event, yaml.NodeEvent):
             continue
-        elif counts:
+        elif own.of(text) and (not counts or (is_key and own.of(text).count(" ") > _KEY_SPACES)):
+            raise ValueError("It has prose.")
+        else:
             yield _value(text, own)
-        elif own.of(text):
-            raise ValueError("Prose follows it.")
         if counts and counts[-1] is not None:
             counts[-1] += 1
             yield ":" if counts[-1] % 2 else ","
-    yield from list[Token](("[", *comments, "]"))
+    yield from list[Token](("[", *(one_line(text, each) for each in comments), "]"))
+
+
+def _starts_line(text: str, comment: Span) -> bool:
+    before = text[max(0, comment.start - 200) : comment.start]
+    return not before.splitlines()[-1].strip(" #")
 
 
 def _value(text: str, span: Span) -> list[Piece]:
     before = _PROPERTIES.match(text, *span)
     span = Span(before.end() if before else span.start, span.end)
-    if span.of(text) in ("", "~"):
+    written = span.of(text)
+    if written in ("", "~"):
         return [Piece("unknown", span)]
-    is_word = len(span.of(text).split()) == 1 and not span.of(text)[-1].isspace()
-    is_quoted = text[span.start] == text[span.end - 1] and text[span.start] in "\"'"
-    return scalar(text, span) if is_quoted or is_word else one_line(text, span)
+    if written[0] == written[-1] == "'":
+        return one_line(text, Span(span.start + 1, span.end - 1))
+    is_like_json = written[0] == written[-1] == '"' or written in ("true", "false", "null")
+    return scalar(text, span) if is_like_json else one_line(text, span)
