@@ -46,11 +46,14 @@ SENTENCES = {
     "made": 1,
     "form": 1,
 }
-PASSAGES = {"documents": 1.5, "unrelated": 1}
+PASSAGES = {"documents": 1.5, "styled_documents": 0.5, "unrelated": 1}
 SUPPORT = {
     "answers": 1.5,
     "personal": 0.5,
     "reasoned": 0.5,
+    "natural": 0.5,
+    "styled_answers": 0.5,
+    "threads": 0.5,
     "documents_one_way": 1,
     "missing_support": 1,
     "half_supported": 1,
@@ -122,6 +125,14 @@ RECIPES = {
             | {"parabank": 0.05, "form": 0.05, "stsb": 0.03, "unrelated": 0.04},
             Schedule(32, 4.5e-4, seed=4, batch_tokens=1400, lowest_layer=3),
         ),
+        Stage(
+            {"natural": 1.1, "styled_answers": 1.2, "styled_documents": 1.3, "ragtruth": 0.55}
+            | {"documents": 0.17, "answers": 0.11, "reasoned": 0.4, "personal": 0.2, "fm2": 0.35}
+            | {"summedits": 0.2, "missing_support": 0.12, "news": 0.05, "summaries": 0.2}
+            | {"begin": 0.12, "sentences": 0.1, "rewrites": 0.12, "parabank": 0.12, "paws": 0.03}
+            | {"threads": 1, "form": 0.1, "unrelated": 0.1},
+            Schedule(32, 4.5e-4, seed=5, batch_tokens=1400, lowest_layer=3),
+        ),
     ],
     "large": [
         Stage(
@@ -130,7 +141,15 @@ RECIPES = {
             | {"sentences": 0.27, "paws": 0.07, "rewrites": 0.07, "parabank": 0.08}
             | {"form": 0.035, "stsb": 0.035, "unrelated": 0.015},
             Schedule(16, 5e-4, batch_tokens=600, lowest_layer=14),
-        )
+        ),
+        Stage(
+            {"documents": 0.032, "answers": 0.032, "reasoned": 0.2, "personal": 0.08, "fm2": 0.08}
+            | {"natural": 0.12, "styled_answers": 0.24, "styled_documents": 0.24, "threads": 0.24}
+            | {"ragtruth": 0.11, "summedits": 0.032, "missing_support": 0.024, "sentences": 0.135}
+            | {"paws": 0.24, "rewrites": 0.16, "parabank": 0.24, "stsb": 0.16, "demetr": 0.04}
+            | {"form": 0.08, "unrelated": 0.04},
+            Schedule(24, 5e-4, seed=1, batch_tokens=1100, lowest_layer=14),
+        ),
     ],
     "multilingual": [
         Stage(
@@ -148,6 +167,12 @@ RECIPES = {
             {"languages": 0.8, "paws_x": 0.55, "translations": 0.5, "sentences": 0.02}
             | {"answers": 0.02, "ragtruth": 0.015, "stsb": 0.25, "parabank": 0.1},
             Schedule(32, 6e-4, seed=2, batch_tokens=1400, lowest_layer=3),
+        ),
+        Stage(
+            {"languages": 0.9, "paws_x": 0.9, "translations": 0.8, "styled_answers": 0.3}
+            | {"natural": 0.15, "ragtruth": 0.07, "documents": 0.04, "answers": 0.03, "fm2": 0.15}
+            | {"sentences": 0.08, "stsb": 0.5, "parabank": 0.25, "unrelated": 0.08},
+            Schedule(32, 5e-4, seed=3, batch_tokens=1400, lowest_layer=3),
         ),
     ],
 }
