@@ -39,11 +39,11 @@ from parasift.text.pair import in_chunks
 _MARKS = {"highest": -1, "highest_few": -1}
 _LOOKS = {"highest_of_looks": -1, "length": 1}
 _OVERLAP = {"words": 1, "pairs": 1}
-_CHECKS = dict.fromkeys(CHECKS, -1)
+_CHECKS = {name: -1 for name in CHECKS if name != "arithmetic"}
 SIGNALS = {
     "sentences": _MARKS | {"direction": 1, "gist": 1} | _OVERLAP | _CHECKS,
     "passages": _MARKS | {"highest_of_looks": -1} | _OVERLAP | _CHECKS,
-    "faithful": _MARKS | _LOOKS | {"direction": 1} | _OVERLAP | _CHECKS,
+    "faithful": _MARKS | _LOOKS | {"direction": 1, "arithmetic": -1} | _OVERLAP | _CHECKS,
     "gist": {"gist": 1} | _OVERLAP,
 }
 # How many times a set counts, if not once. Those of long texts are few, and most like users' own.
@@ -56,9 +56,9 @@ STRICT |= {"other documents", "other answers", "translations", "gists"}
 NAMES = ("small", "base", "large", "multilingual")
 _DECAY = 1e-2
 # The validation rows have few plain negations or swaps, so they can't show what a check for one is
-# worth. Each keeps at least this weight. The check of modality is almost never wrong, and that of
-# strength fires on sound and faulty rows alike.
-_LEAST = dict.fromkeys(CHECKS, -0.15) | {"modality": -0.6, "strength": 0.0}
+# worth. Each keeps at least this weight. The checks of modality and arithmetic are almost never
+# wrong, and that of strength fires on sound and faulty rows alike.
+_LEAST = dict.fromkeys(CHECKS, -0.15) | {"modality": -0.6, "arithmetic": -0.6, "strength": 0.0}
 _FEWEST_ROWS = 20
 # People mark more words of an unsupported claim than the model is sure of, as RAGTruth shows.
 _MARKS_FROM = {"faithful": -1.5}

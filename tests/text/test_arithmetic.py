@@ -5,6 +5,7 @@ import pytest
 from parasift.text.quantities.arithmetic import derive
 from parasift.text.quantities.elapsed import derive_moment
 from parasift.text.quantities.finder import find_quantities
+from parasift.text.quantities.working import wrong_results
 
 
 def operation(source, claimed):
@@ -57,3 +58,21 @@ def test_a_date_or_a_time_follows_from_another_and_a_while(source, right, wrong)
     known = find_quantities(source)
     assert derive_moment(find_quantities(right)[0], known, earlier="before" in source)
     assert not derive_moment(find_quantities(wrong)[0], known, earlier="before" in source)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("It is 2 × $12 + $7 = $33.", ["$33"]),
+        ("It is $33 (2 × $12 + $7).", ["$33"]),
+        ("It is 2 × $12 + $7 = $31.", []),
+        ("It is ($1 + $2) × 3 + $4 = $13.", []),
+        ("It is 2 × $12 + $7 = $24 + $7.", []),
+        ("It is $55 ($50 - $60).", []),
+        ("It is $100 + 20% = $120.", []),
+        ("It is 2 × 30 minutes = 1 hour.", []),
+        ("It is $20 / $80 = 25%.", []),
+    ],
+)
+def test_only_working_that_is_plainly_wrong_is_found(text, wrong):
+    assert [each.span.of(text) for each in wrong_results(text, find_quantities(text))] == wrong

@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import get_args
 
 from parasift.cancellation import checkpoint
@@ -18,7 +17,7 @@ from parasift.judge.rules.slots import check_slots
 from parasift.judge.rules.symbols import check_symbols
 from parasift.judge.rules.worked_out import find_worked_out
 from parasift.judge.rules.wrappers import check_refusal
-from parasift.judge.signals.limits import check_limits
+from parasift.judge.signals.arithmetic import check_arithmetic
 from parasift.judge.signals.names import Mentions, NameTest, check_names
 from parasift.judge.signals.negation import check_negation
 from parasift.judge.signals.opposites import check_opposites
@@ -35,7 +34,7 @@ from parasift.text.span import Span
 # The checks whose heaviest finding is a signal, under the same name.
 CHECKS = (
     *("numbers", "negation", "names", "roles", "order", "opposites"),
-    *("strength", "modality", "questions"),
+    *("strength", "modality", "questions", "arithmetic"),
 )
 # Two languages share next to no words, so a translation is given the overlap of a usual rewrite.
 _TRANSLATED = {"words": 0.7, "pairs": 0.35}
@@ -164,9 +163,9 @@ def _findings(
             + restated(pair.circumstances, support.claim),
         )
     }
-    if pair.circumstances:
+    if not task.both_ways:
         focus = [claim.other.sentences[at] for at in claim.other.positions(support.focus)]
-        found["numbers"] = chain(found["numbers"], check_limits(support, focus, pair.circumstances))
+        found["arithmetic"] = check_arithmetic(support, focus, pair.circumstances)
     if not repeats(support):
         found |= {
             "negation": check_negation(support),

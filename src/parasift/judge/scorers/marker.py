@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from parasift.judge.findings import CERTAIN
+from parasift.judge.findings import STRONG
 from parasift.judge.pipeline.align import AlignedClaim
 from parasift.judge.pipeline.combine import Combiner
 from parasift.judge.pipeline.windows import Placed, Window, own_window, shared_windows
@@ -126,8 +126,8 @@ def windows_of(claims: Sequence[AlignedClaim], task: Task) -> Iterator[Window]:
 
 
 def deserves_second_look(window: Window, claim: AlignedClaim) -> bool:
-    """No more support can save a claim in which a rule found a conflict."""
-    is_ruled_out = any(each.weight >= CERTAIN for each in claim.findings)
+    """A claim in which a check found a conflict has had its support. More would only hide that."""
+    is_ruled_out = any(each.weight >= STRONG for each in claim.findings)
     return not (window.is_complete or claim.only_passages or is_ruled_out)
 
 

@@ -9,6 +9,8 @@ from parasift.text.span import Span
 
 # A few words may say what the number before it counts: "2 notebooks × $12", "15 mg/kg × 20 kg".
 _OPERATOR = re.compile(r"(?:[ /][a-z]+){0,3}?(?: ?([×*+÷−]) ?| ([-x/]) )")
+# Before working, and after its result, these show that there is more of it.
+_GOES_ON, _IS_OPERAND = re.compile(r"[-+×*÷−/)]|\bx\b"), re.compile(r" ?[-+×*÷−/]| x ")
 
 
 class Working(NamedTuple):
@@ -60,6 +62,36 @@ def find_working(text: str, quantities: Sequence[Quantity]) -> Iterator[Working]
             values[-1] *= 1 / number if operator in "/÷" else number
     workings = (Working(terms, sum(values)) for terms, values in found)
     return (each for each in workings if len(each.operands) > 1)
+
+
+def wrong_results(text: str, quantities: Sequence[Quantity]) -> Iterator[Quantity]:
+    """The "$33" of "2 × $12 + $7 = $33", or of "$33 (2 × $12 + $7)".
+
+    Only for sums of things of one unit, each perhaps times a count, which leave no doubt.
+    """
+    after, before = ({each.span[end]: each for each in quantities} for end in (0, 1))
+    for working in find_working(text, quantities):
+        start, end = working.span
+        if text.startswith(" = ", end) and not _GOES_ON.search(text, max(0, start - 3), start):
+            result = after.get(end + 3)
+        else:
+            is_aside = text[start - 2 : start] + text[end : end + 1] == " ()"
+            result = (
+                before.get(start - 2) if is_aside and "-" not in working.span.of(text) else None
+            )
+        if not (result and result.amounts) or result.approximate or working.gives(result):
+            continue
+        units = [each.amounts[0] for each in working.operands if each.amounts[0].dimension != COUNT]
+        said = result.amounts[0]
+        is_plain = len(units) == len(working.terms) and all(
+            _is_in(units[0], each) for each in working.terms
+        )
+        if not is_plain or units[0].dimension == SHARE or _IS_OPERAND.match(text, result.span.end):
+            continue
+        is_off = abs(said.figure - working.value) > max(result.step, 0.01 * abs(working.value))
+        is_in_unit = (said.dimension, said.unit) == (units[0].dimension, units[0].unit)
+        if (is_in_unit and is_off) or (said.dimension == SHARE and not is_off):
+            yield result
 
 
 def _number(quantity: Quantity) -> float | None:

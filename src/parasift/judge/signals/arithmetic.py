@@ -1,4 +1,4 @@
-"""A rule applied to an asker whose own case lies outside it. Encoders can't compare two numbers."""
+"""What encoders can't do: hold the asker's own case to a limit, and check a sum that is shown."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,15 +10,27 @@ from parasift.text.languages.english.language import English
 from parasift.text.quantities.nearness import satisfies
 from parasift.text.quantities.search import Values
 from parasift.text.quantities.values import Quantity
+from parasift.text.quantities.working import wrong_results
 from parasift.text.reading import Passage
 
 _WORDS = English.asker
+_WEIGHT = 9.0
 
 
-def check_limits(
+def check_arithmetic(
     support: Support, sentences: Sequence[Passage], told: Sequence[Passage]
 ) -> Iterator[Finding]:
     """`sentences` are those of the claim's focus, and `told` the asker's circumstances."""
+    yield from _broken_limits(support, sentences, told)
+    claim = support.claim
+    for result in wrong_results(claim.text, claim.quantities):
+        if not Values(support.focus.quantities).cover(result):
+            yield Finding("number", [], [result.span], _WEIGHT, "The working gives another result.")
+
+
+def _broken_limits(
+    support: Support, sentences: Sequence[Passage], told: Sequence[Passage]
+) -> Iterator[Finding]:
     claim, own = support.claim, [each for passage in told for each in passage.quantities]
     if not own or "you" not in claim.stems or negators(claim) or claim.stems & _WORDS.OUTSIDE:
         return
@@ -34,7 +46,7 @@ def check_limits(
                 # To state the limit is sound, unless the claim holds the asker's value to it.
                 said = Values(claim.quantities)
                 if not said.cover(limit) or any(map(said.cover, own)):
-                    yield Finding("number", [limit.phrase], claim.spans, 9.0, message)
+                    yield Finding("number", [limit.phrase], claim.spans, _WEIGHT, message)
 
 
 def _breaks(value: Quantity, limit: Quantity) -> bool:
