@@ -197,3 +197,16 @@ def test_only_english_is_taken_for_a_wrapper():
     )
     assert unwrap(f"Revisión anual: {rewrite}", source)[1] == []
     assert unwrap(f"Here is a paraphrase: {rewrite}", source)[1]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("de", ["Sie wohnt im 3. Stock.", "Es kostet 5.", "Das ist viel."]),
+        ("cs", ["Zavřeno je 15. července 2025.", "Pak ne."]),
+        ("tr", ["Toplantı 3. katta yapılacak."]),
+    ],
+)
+def test_an_ordinal_ends_no_sentence(language, sentences):
+    text = " ".join(sentences)
+    assert [each.of(text) for each in split_sentences(text, language)] == sentences

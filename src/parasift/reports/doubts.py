@@ -7,6 +7,7 @@ from functools import cached_property
 
 from parasift.judge.verdict import Claim, Evidence, Side
 from parasift.reports.excerpts import Excerpt
+from parasift.text.languages.detect import detect_language
 from parasift.text.pair import MAX_CHARACTERS, Pair
 from parasift.text.sentences import split_sentences
 from parasift.text.span import Span, merge
@@ -162,7 +163,7 @@ class Doubts:
         return {
             side: {
                 span: frozenset(Words.of(span.of(text)).stems)
-                for span in split_sentences(text[:MAX_CHARACTERS])
+                for span in split_sentences(text[:MAX_CHARACTERS], detect_language(text).code)
             }
             for side, text in self._texts.items()
         }

@@ -30,6 +30,8 @@ _UNBROKEN = re.compile(r"[A-Za-z\"][A-Za-z0-9 ,;'\"$%&-]*+[.!?]?")
 _BLANK_LINES = re.compile(r"\n *\n\s*")
 # The splitter ends a sentence within "5 p.m. EST".
 _TIME_ZONE = re.compile(r"(?<=[ap]\.m\. )(?:[A-Z]{1,3}T|UTC|Eastern|Central|Mountain|Pacific)\b")
+# Many languages write "3rd" as "3.". In German, the noun after it has a capital.
+_ORDINAL = re.compile(r"(\b(?i:[aiv]o?m|zu[mr]|beim|de[mnrs]|die|das) \d{1,3})?(?<=\d)\. $")
 _LIST_ITEM = re.compile(r"\n(?= *(?:[-*•]|\d{1,2}[.)])\s)")
 
 
@@ -55,11 +57,17 @@ def _ends(text: str, language: str) -> set[int]:
         text = _BLANK_LINES.sub(lambda lines: "\n\n".ljust(len(lines[0])), text)
         ends.update(match.end() for match in _LIST_ITEM.finditer(text))
     for boundary in get_sentence_boundaries(language, text):
-        if not _TIME_ZONE.match(text, boundary["end_index"]):
-            ends.add(boundary["end_index"])
+        end = boundary["end_index"]
+        if not (_TIME_ZONE.match(text, end) or _follows_ordinal(text, end, language)):
+            ends.add(end)
     if language in _ENDED_BY_SPACE:
         ends.update(match.end() for match in _LONG_PHRASE.finditer(text))
     return ends
+
+
+def _follows_ordinal(text: str, end: int, language: str) -> bool:
+    ordinal = language != "en" and _ORDINAL.search(text, max(0, end - 11), end)
+    return bool(ordinal and (text[end : end + 1].islower() or (language == "de" and ordinal[1])))
 
 
 def _divide(text: str, start: int, end: int) -> Iterator[Span]:
