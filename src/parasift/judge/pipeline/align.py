@@ -64,6 +64,11 @@ class AlignedClaim:
     def place(self) -> Place:
         return self.own.places[self.at]
 
+    @property
+    def focus_sentences(self) -> list[Passage]:
+        """Those of the other text that cover its words."""
+        return [self.other.sentences[at] for at in self.other.positions(self.support.focus)]
+
 
 def align_claims(pair: PreparedPair, task: Task, embed: Embed | None = None) -> list[AlignedClaim]:
     """Support is found by shared words, or across languages by `embed`."""

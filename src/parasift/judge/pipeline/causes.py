@@ -1,5 +1,6 @@
 """What is wrong with a claim that fails: the marked words, named by the checks where they agree."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -47,16 +48,12 @@ def causes_of(
 def _nearest(claim: AlignedClaim, cause: Finding) -> list[Span]:
     """The sentences of its support. First comes the one with most of the words around the fault."""
     start, end = cause.candidate[0] if cause.candidate else claim.span
-    around = Span(start - _CLAUSE_CHARACTERS // 2, end + _CLAUSE_CHARACTERS // 2)
-    items = claim.sentence.items
-    stems = {
-        stem
-        for stem, at in zip(items.stems, items.starts, strict=True)
-        if around.start <= at < around.end
-    }
-    support = [claim.other.sentences[at] for at in claim.other.positions(claim.support.focus)]
-    support.sort(
-        key=lambda one: (-len(one.content & stems), -len(one.content & claim.sentence.content))
+    items, reach = claim.sentence.items, _CLAUSE_CHARACTERS // 2
+    first, last = (bisect_left(items.starts, at) for at in (start - reach, end + reach))
+    around, content = set(items.stems[first:last]), claim.sentence.content
+    support = sorted(
+        claim.focus_sentences,
+        key=lambda each: (-len(each.content & around), -len(each.content & content)),
     )
     return [each.spans[0] for each in support]
 

@@ -137,13 +137,11 @@ def work_out(pair: PreparedPair, claims: Sequence[AlignedClaim]) -> None:
 def _items_named(claim: AlignedClaim) -> Iterator[Span]:
     """The "14" of "under Section 14", if the claim's support is an item with that number."""
     named, focus = English.changes.PART, claim.support.focus
-    for part in named.finditer(claim.own.whole.text, *claim.span):
+    parts = list(named.finditer(claim.own.whole.text, *claim.span))
+    # An item that refers to another may be misquoted.
+    if parts and {part[1] for part in parts}.issuperset(named.findall(focus.written)):
         numbers = {claim.other.places[at].number for at in claim.other.positions(focus)}
-        # An item that refers to another may be misquoted.
-        if part[1] in numbers and set(named.findall(focus.written)) <= set(
-            named.findall(claim.sentence.written)
-        ):
-            yield Span(*part.span(1))
+        yield from (Span(*part.span(1)) for part in parts if part[1] in numbers)
 
 
 def _findings(
@@ -164,8 +162,7 @@ def _findings(
         )
     }
     if not task.both_ways:
-        focus = [claim.other.sentences[at] for at in claim.other.positions(support.focus)]
-        found["arithmetic"] = check_arithmetic(support, focus, pair.circumstances)
+        found["arithmetic"] = check_arithmetic(support, claim.focus_sentences, pair.circumstances)
     if not repeats(support):
         found |= {
             "negation": check_negation(support),

@@ -82,16 +82,18 @@ def _era_dates(text: str) -> Iterator[Quantity]:
     for era in _ERA_YEAR.finditer(text):
         year = _ERAS[era[1]] + (1 if era[2] == "元" else int(era[2]))
         rest = _EASTERN_DATE.match(text, era.end())
-        month, day = (
-            int(part) if part else None for part in (rest.groups()[1:] if rest else ("", ""))
-        )
-        yield Quantity(Span(era.start(), (rest or era).end()), (Date(year, month, day),))
+        date = _eastern_date(rest) if rest else Date()
+        yield Quantity(Span(era.start(), (rest or era).end()), (date._replace(year=year),))
 
 
 def _eastern_dates(text: str) -> Iterator[Quantity]:
     for match in _EASTERN_DATE.finditer(text):
-        year, month, day = (int(part) if part else None for part in match.groups())
-        yield Quantity(Span(*match.span()), (Date(year, month, day),))
+        yield Quantity(Span(*match.span()), (_eastern_date(match),))
+
+
+def _eastern_date(match: re.Match[str]) -> Date:
+    year, month, day = (int(part) if part else None for part in match.groups())
+    return Date(year, month, day)
 
 
 def _named_dates(text: str, conventions: Conventions) -> Iterator[Quantity]:

@@ -52,7 +52,7 @@ def _tokens(text: str, span: Span) -> Iterator[Token]:
             due = [each for each in comments if not (is_end and _starts_line(text, each))]
             comments = comments[len(due) :]
             for comment in due:
-                yield from list[Token](([], one_line(text, comment), ",")[not is_key :])
+                yield from _unnamed(one_line(text, comment), in_object=is_key)
         if isinstance(event, yaml.CollectionStartEvent):
             is_object = isinstance(event, yaml.MappingStartEvent)
             documents += not counts
@@ -64,7 +64,7 @@ def _tokens(text: str, span: Span) -> Iterator[Token]:
             yield "{" if is_object else "["
             continue
         if is_end:
-            yield from list[Token](([], [Piece("none", own)])[not is_key :]) if opened else ()
+            yield from _unnamed([Piece("none", own)], in_object=is_key) if opened else ()
             counts.pop()
             yield "}"
         elif not isinstance(event, yaml.NodeEvent):
@@ -77,6 +77,10 @@ def _tokens(text: str, span: Span) -> Iterator[Token]:
             counts[-1] += 1
             yield ":" if counts[-1] % 2 else ","
     yield from list[Token](("[", *(one_line(text, each) for each in comments), "]"))
+
+
+def _unnamed(value: list[Piece], *, in_object: bool) -> list[Token]:
+    return [[], value, ","] if in_object else [value]
 
 
 def _starts_line(text: str, comment: Span) -> bool:
